@@ -1,0 +1,1 @@
+"""The demo town, the figure, shaders and the report template."""

@@ -1,0 +1,1 @@
+"""Offscreen rendering, the two ways to fill a pixelbank, and pictures and pages of the results."""

@@ -1,0 +1,1 @@
+"""Levels, figures, views and waypoints, and the files that hold them."""

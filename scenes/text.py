@@ -1,0 +1,12 @@
+"""Reads the text files that users bring."""
+
+from pathlib import Path
+
+from charset_normalizer import from_bytes
+
+ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+
+
+def read_text(path: Path) -> str:
+    """The file's text, however an editor or a spreadsheet encoded it."""
+    return str(from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=float("inf")).best())

@@ -1,0 +1,1 @@
+"""The waypoint explorer and the pipeline from a level to its maps."""
