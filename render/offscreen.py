@@ -1,0 +1,91 @@
+"""A Panda3D buffer that needs no window and no ShowBase, and changes no global setting."""
+
+import sys
+from functools import cache
+
+import numpy as np
+from panda3d import core
+
+from gazecast.maps.errors import GazecastError
+
+NO_OPENGL = (
+    "No OpenGL context could be made. No GPU is needed, but Linux needs EGL and Mesa: "
+    "`apt-get install libegl1 libgl1 libgl1-mesa-dri` or `dnf install mesa-libEGL mesa-libGL mesa-dri-drivers`."
+)
+
+
+class Offscreen:
+    """Draws scene graphs whose shaders do their own projection. Get the process's one from `offscreen()`."""
+
+    def __init__(self) -> None:
+        self._pipe = _make_pipe()
+        if self._pipe is None or not self._pipe.is_valid():
+            raise GazecastError(NO_OPENGL)
+        self._engine = core.GraphicsEngine()
+        # Holds the context, and with it the levels' textures and vertices, while buffers come and go.
+        self._host = self._make_buffer((1, 1), host=None)
+        if self._host is None:
+            raise GazecastError(NO_OPENGL)
+        self._host.set_active(False)
+        self._buffer: core.GraphicsOutput | None = None
+        self._colour, self._z = core.Texture("colour"), core.Texture("z")
+        self._camera = core.NodePath(core.Camera("camera"))
+
+    @property
+    def renderer(self) -> str:
+        """The OpenGL driver's name and version."""
+        context = self._host.get_gsg()
+        return f"{context.driver_renderer}, OpenGL {context.driver_version}"
+
+    def draw(self, scene: core.NodePath, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
+        """Returns the colour bytes (height, width, 4) and the z-buffer, which hold until the next call."""
+        if self._buffer is None or tuple(self._buffer.size) != size:
+            self._resize(size)
+        self._camera.node().scene = scene
+        self._engine.render_frame()
+        self._camera.node().scene = core.NodePath()
+        shape = size[1], size[0]
+        colour = np.frombuffer(self._colour.get_ram_image(), np.uint8).reshape(*shape, 4)
+        return colour, np.frombuffer(self._z.get_ram_image(), np.float32).reshape(shape)
+
+    def _resize(self, size: tuple[int, int]) -> None:
+        if self._buffer is not None:
+            self._engine.remove_window(self._buffer)
+        self._buffer = self._make_buffer(size, self._host)
+        if self._buffer is None:
+            raise GazecastError(f"{self.renderer} cannot draw {size[0]} x {size[1]} pixels. Choose a smaller --size.")
+        output = core.GraphicsOutput
+        for texture, plane in ((self._colour, output.RTP_color), (self._z, output.RTP_depth)):
+            texture.auto_texture_scale = core.ATS_none
+            self._buffer.add_render_texture(texture, output.RTM_copy_ram, plane)
+        self._buffer.set_clear_color_active(True)
+        self._buffer.set_clear_depth_active(True)
+        self._buffer.make_display_region().camera = self._camera
+
+    def _make_buffer(self, size: tuple[int, int], host: core.GraphicsOutput | None) -> core.GraphicsOutput:
+        properties = core.FrameBufferProperties()
+        properties.rgb_color = True
+        if host is not None:
+            properties.set_rgba_bits(8, 8, 8, 8)
+            properties.depth_bits = 32
+            properties.float_depth = True
+        context = () if host is None else (host.get_gsg(), host)
+        window = core.WindowProperties.size(*size)
+        flags = core.GraphicsPipe.BF_refuse_window
+        return self._engine.make_output(self._pipe, "gazecast", 0, properties, window, flags, *context)
+
+
+def _make_pipe() -> core.GraphicsPipe | None:
+    # With no display, EGL warns about its first try and then succeeds with its second.
+    log = core.Notify.ptr().get_category(":display:egldisplay")
+    severity, log.severity = log.severity, core.NS_error
+    module = "p3headlessgl" if sys.platform == "linux" else "pandagl"
+    pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    log.severity = severity
+    return pipe
+
+
+@cache
+def offscreen() -> Offscreen:
+    """The process's one context: a second EGL pipe that replaces the first returns garbage without raising."""
+    return Offscreen()

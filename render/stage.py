@@ -1,0 +1,73 @@
+"""Draws a level, and figures in it, with Panda3D."""
+
+from collections.abc import Sequence
+
+import cv2
+import numpy as np
+from panda3d import core
+
+from gazecast.render.nodes import figure_node, level_node
+from gazecast.render.offscreen import offscreen
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.level import Level
+from gazecast.scenes.lighting import DAYLIGHT, Lighting
+from gazecast.scenes.view import NEAR, View
+
+TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
+
+
+class Stage:
+    """A level that is ready to be drawn from any number of views."""
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self._level_node = level_node(level)
+
+    def frame(self, view: View, lighting: Lighting = DAYLIGHT, figures: Sequence = ()) -> Frame:
+        """Renders the level under a sky, with any figures standing in it."""
+        colour, z = self.draw(view, lighting, figures)
+        frame = Frame(cv2.cvtColor(colour, cv2.COLOR_RGBA2RGB), metres(z), view.matrix, view.projection, lighting)
+        _paint_sky(frame)
+        return frame
+
+    def draw(
+        self, view: View, lighting: Lighting, figures: Sequence, with_level: bool = True
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Returns RGBA bytes and the z-buffer, which hold until the next drawing."""
+        to_clip = TOP_ROW_FIRST @ view.projection @ view.matrix
+        to_clip[:, 3] = view.projection[:, 3]  # vectors start at the eye, which keeps float32 precise
+        scene = core.NodePath("scene")
+        if with_level:
+            self._level_node.instance_to(scene)
+            scene.set_shader_inputs(
+                to_clip=_panda_matrix(to_clip),
+                eye=core.Vec3(*(view.eye - self.level.origin)),
+                ambient=core.Vec3(*lighting.ambient),
+                sun=core.Vec3(*lighting.sun),
+                to_sun=core.Vec3(*lighting.to_sun),
+            )
+        try:
+            return offscreen().draw(scene, view.size)
+        finally:
+            scene.node().remove_all_children()
+
+
+def metres(z: np.ndarray) -> np.ndarray:
+    """Turns z-buffer values into depths along the view axis."""
+    with np.errstate(divide="ignore"):
+        return np.float32(NEAR) / (1 - z)
+
+
+def _panda_matrix(matrix: np.ndarray) -> core.Mat4:
+    return core.Mat4(*matrix.T.ravel())
+
+
+def _paint_sky(frame: Frame) -> None:
+    """Fills what nothing covers with a gradient, which is smooth enough to be worked out on a coarse grid."""
+    width, height = frame.size
+    centres = (np.arange(48) + 0.5) / 48
+    rays = frame.rays(centres[:, None] * height - 0.5, centres * width - 0.5)
+    rise = np.maximum(rays[..., 2:] / np.linalg.norm(rays, axis=-1, keepdims=True), 0)
+    horizon, zenith = np.array(frame.lighting.horizon), np.array(frame.lighting.zenith)
+    sky = np.rint(zenith + (horizon - zenith) * (1 - rise) ** 4).astype(np.uint8)
+    cv2.copyTo(cv2.resize(sky, frame.size), np.isinf(frame.depth).view(np.uint8), frame.colour)

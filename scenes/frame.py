@@ -1,0 +1,67 @@
+"""One rendered picture with its depth, from our renderer or from any other."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from gazecast.maps.errors import InputError
+from gazecast.scenes.lighting import DAYLIGHT, Lighting
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Frame:
+    """What a perspective camera saw.
+
+    Attributes:
+        colour: uint8 (height, width, 3), red, green and blue as displayed, top row first.
+        depth: float32 (height, width), metres along the view axis; infinite for sky.
+        view: 4 x 4, world to camera coordinates (x right, y up, z towards the viewer), for column vectors.
+        projection: 4 x 4, camera to clip coordinates, by OpenGL's convention.
+    """
+
+    colour: np.ndarray
+    depth: np.ndarray
+    view: np.ndarray
+    projection: np.ndarray
+    lighting: Lighting = DAYLIGHT
+
+    def __post_init__(self) -> None:
+        if self.colour.dtype != np.uint8 or self.depth.ndim != 2 or self.colour.shape != (*self.depth.shape, 3):
+            raise InputError(
+                "A frame needs uint8 colour of shape (height, width, 3) and depth of shape (height, width), "
+                f"not {self.colour.dtype} {self.colour.shape} and {self.depth.shape}."
+            )
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, in pixels."""
+        return self.depth.shape[1], self.depth.shape[0]
+
+    @cached_property
+    def eye(self) -> np.ndarray:
+        """The camera's place in the world."""
+        return np.linalg.solve(self.view[:3, :3], -self.view[:3, 3])
+
+    @property
+    def fov(self) -> float:
+        """The horizontal field of view, in degrees."""
+        return 2 * math.degrees(math.atan(1 / self.projection[0, 0]))
+
+    @cached_property
+    def to_pixels(self) -> np.ndarray:
+        """3 x 3: takes a world vector from the eye to (column x depth, row x depth, depth).
+
+        Pixel centres lie at whole numbers.
+        """
+        width, height = self.size
+        viewport = np.array([[width / 2, 0, (width - 1) / 2], [0, -height / 2, (height - 1) / 2], [0, 0, 1]])
+        return viewport @ self.projection[[0, 1, 3], :3] @ self.view[:3, :3]
+
+    def rays(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """(..., 3): the world vectors from the eye through pixels, each reaching a depth of 1 m."""
+        return np.stack(np.broadcast_arrays(columns, rows, 1.0), axis=-1) @ np.linalg.inv(self.to_pixels).T
+
+    def __repr__(self) -> str:
+        return "Frame({} x {})".format(*self.size)

@@ -1,0 +1,42 @@
+"""The light that falls on level and figure alike."""
+
+import math
+from typing import Annotated
+
+import numpy as np
+from pydantic import Field
+
+from gazecast.maps.settings import Settings
+
+Strength = Annotated[float, Field(ge=0, le=10)]
+Byte = Annotated[int, Field(ge=0, le=255)]
+
+
+class Lighting(Settings):
+    """A surface shows its colour x (`ambient` + `sun` x the cosine of its angle to the sun), with no shadows.
+
+    Attributes:
+        ambient, sun: red, green and blue strengths.
+        sun_azimuth: degrees clockwise from +Y, seen from above.
+        sun_elevation: degrees above the horizon.
+        horizon, zenith: the sky's colours, 0-255.
+    """
+
+    ambient: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
+    sun: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
+    sun_azimuth: float = Field(215.0, title="--sun")
+    sun_elevation: float = Field(50.0, ge=-90, le=90, title="--sun")
+    horizon: tuple[Byte, Byte, Byte] = (205, 221, 235)
+    zenith: tuple[Byte, Byte, Byte] = (84, 138, 210)
+
+    @property
+    def to_sun(self) -> np.ndarray:
+        """The unit vector that points at the sun."""
+        azimuth, elevation = math.radians(self.sun_azimuth), math.radians(self.sun_elevation)
+        level = math.cos(elevation)
+        return np.array([level * math.sin(azimuth), level * math.cos(azimuth), math.sin(elevation)])
+
+
+DAYLIGHT = Lighting()
+UNLIT = Lighting(ambient=(1, 1, 1), sun=(0, 0, 0))
+"""Shows colours as they are stored."""

@@ -1,0 +1,69 @@
+"""Where the observer stands and looks."""
+
+import math
+from typing import Annotated, Self
+
+import numpy as np
+from pydantic import Field, model_validator
+
+from gazecast.maps.settings import Settings
+
+Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+Point = tuple[Coordinate, Coordinate, Coordinate]
+Side = Annotated[int, Field(ge=16, le=8192)]
+
+NEAR = 0.1
+"""Metres from the eye to the near clipping plane. There is no far plane."""
+
+
+class Display(Settings):
+    """The picture that the observer sees. The default is the display of Jungkunz and Darken.
+
+    Attributes:
+        fov: the horizontal field of view, in degrees.
+        size: width and height, in pixels.
+    """
+
+    fov: float = Field(40.0, ge=1, le=160, title="--fov")
+    size: tuple[Side, Side] = Field((1920, 1200), title="--size")
+
+    @property
+    def ppd(self) -> float:
+        """Pixels per degree."""
+        return self.size[0] / self.fov
+
+    @property
+    def projection(self) -> np.ndarray:
+        """The 4 x 4 matrix from camera to clip coordinates, by OpenGL's convention."""
+        width, height = self.size
+        zoom = 1 / math.tan(math.radians(self.fov) / 2)
+        return np.array([[zoom, 0, 0, 0], [0, zoom * width / height, 0, 0], [0, 0, -1, -2 * NEAR], [0, 0, -1, 0]])
+
+
+class View(Display):
+    """An upright camera at `eye`, aimed at `look_at`. Both are world points in metres.
+
+    >>> View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7)).ppd
+    48.0
+    """
+
+    eye: Point = Field(title="--eye")
+    look_at: Point = Field(title="--look-at")
+
+    @model_validator(mode="after")
+    def _has_a_direction(self) -> Self:
+        if math.dist(self.eye, self.look_at) < 1e-6:
+            raise ValueError("--look-at is the same point as --eye. Give a point in the direction of view.")
+        return self
+
+    @property
+    def matrix(self) -> np.ndarray:
+        """The 4 x 4 matrix from world to camera coordinates: x right, y up, z towards the viewer."""
+        forward = np.subtract(self.look_at, self.eye) / math.dist(self.eye, self.look_at)
+        level_length = math.hypot(forward[0], forward[1])
+        # Looking straight down or up, +X is to the right, as on a plan.
+        right = np.array([forward[1], -forward[0], 0]) / level_length if level_length > 1e-9 else np.array([1.0, 0, 0])
+        matrix = np.eye(4)
+        matrix[:3, :3] = right, np.cross(right, forward), -forward
+        matrix[:3, 3] = -matrix[:3, :3] @ self.eye
+        return matrix
