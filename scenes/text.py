@@ -9,4 +9,8 @@ ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
 
 def read_text(path: Path) -> str:
     """The file's text, however an editor or a spreadsheet encoded it."""
-    return str(from_bytes(path.read_bytes(), cp_isolation=ENCODINGS, threshold=float("inf")).best())
+    return decode_text(path.read_bytes())
+
+
+def decode_text(content: bytes) -> str:
+    return str(from_bytes(content, cp_isolation=ENCODINGS, threshold=float("inf")).best())
