@@ -15,7 +15,7 @@ from gazecast.assets.town.props import awning, railing
 from gazecast.assets.town.walls import SILL, THICKNESS, Band, Hole, plug, reveal, wall
 
 _HEAD = 2.35
-_SHADOW = 0.72
+_SHADOW = 0.7
 
 
 class Style(NamedTuple):
@@ -77,15 +77,18 @@ def _door(mesh: Mesh, style: Style, kind: str, hole: Hole) -> None:
     mesh.box(paints.TRIM, grown(hole.x, 0.02), (-0.06, THICKNESS + 0.02), (0, 0.03))
     if kind in "ds":
         plug(mesh, style.joinery._replace(surface="planks"), hole, 0.2, (0.9, 0.6))
+    if kind == "D":
+        leaf = mesh.at(hole.x[0], THICKNESS, turn=115)
+        leaf.panel(style.joinery._replace(surface="planks"), (0, 1.1), 0, hole.z, (0.8, 0.6))
     if kind in "Ss":
         awning(mesh.at(z=2.85), style.joinery, grown(hole.x, 0.3), reach=1.3, drop=0.4)
     if kind == "B":
         _open_shutters(mesh, style, hole)
         left, right = grown(hole.x, 1.0)
-        mesh.at(z=-0.3).box(paints.TRIM, (left, right), (-1.25, 0), (0.16, 0.3))
+        mesh.at(z=-0.3).box(paints.TRIM, (left - 0.05, right + 0.05), (-1.25, 0), (0.16, 0.3))
         for x in (left + 0.3, right - 0.3):
             mesh.rod(paints.TRIM, (x, 0.05, -0.65), (x, -0.9, -0.12), 0.09)
-        railing(mesh, [(left + 0.04, 0), (left + 0.04, -1.2), (right - 0.04, -1.2), (right - 0.04, 0)])
+        railing(mesh, [(left, 0, 0), (left, -1.2, 0), (right, -1.2, 0), (right, 0, 0)])
 
 
 def _open_shutters(mesh: Mesh, style: Style, hole: Hole) -> None:

@@ -11,6 +11,9 @@ from gazecast.assets.town.paints import Paint
 
 KERB = 0.12
 _PAVEMENT_WIDTH = 1.9
+_FIELDS = Paint("scrub", 206, 194, 128)
+# Each range's distance, mean height and paint.
+_HILLS = [(150, 22, Paint("scrub", 158, 174, 146)), (230, 40, Paint("paint", 134, 160, 186))]
 
 
 def pavement(mesh: Mesh, width: float, depth: float) -> None:
@@ -25,20 +28,16 @@ def pavement(mesh: Mesh, width: float, depth: float) -> None:
 
 def countryside(mesh: Mesh, x: Span, y: Span) -> None:
     """Fields outside the given rectangle, and ranges of hills that fade into the haze."""
-    mesh.at(name="fields").moulding(Paint("scrub", 186, 180, 122), x, y, [(260, 0), (0, 0)])
-    rng = np.random.default_rng(4)
-    ranges = [
-        (150, 13, Paint("scrub", 186, 192, 150)),
-        (205, 26, Paint("scrub", 172, 194, 192)),
-        (260, 42, Paint("paint", 186, 208, 236)),
-    ]
-    angles, waves = np.linspace(0, math.tau, 144, endpoint=False), np.arange(3, 30)[:, None]
-    for radius, height, paint in ranges:
-        swell = (np.sin(waves * angles + rng.uniform(0, math.tau, waves.shape)) / waves**1.3).sum(axis=0)
-        crest = height * (1 + 0.8 * swell)
-        # Too steep to climb, so that nobody takes the backdrop for ground to be searched.
+    mesh.at(name="fields").moulding(_FIELDS, x, y, [(_HILLS[-1][0], 0), (0.5, 0)])
+    rng = np.random.default_rng(7)
+    angles, waves = np.linspace(0, math.tau, 220, endpoint=False), np.arange(3, 90)[:, None]
+    for radius, height, paint in _HILLS:
+        ripples = np.sin(waves * angles + rng.uniform(0, math.tau, waves.shape))
+        # Higher in the north, where they are the demo's backdrop.
+        crest = height * (1 + 0.5 * (ripples / waves**1.2).sum(axis=0) + 0.3 * np.sin(angles))
+        # Too steep to climb, so that nobody takes them for ground to be searched.
         rings = [
             list(zip(reach * np.cos(angles), reach * np.sin(angles), z, strict=True))
-            for reach, z in ((radius, 0 * crest), (radius + 0.7 * crest, crest))
+            for reach, z in ((radius, 0 * crest), (radius + 0.6 * crest, crest))
         ]
-        mesh.at(name="hills").loft(paint, rings, smooth=True)
+        mesh.at(name="hills").loft(paint, rings, (1.18, 0.94), smooth=True)

@@ -7,9 +7,10 @@ from itertools import zip_longest
 from gazecast.assets.town import paints, stairs
 from gazecast.assets.town.facades import Style, facade
 from gazecast.assets.town.ground import KERB, pavement
-from gazecast.assets.town.mesh import Mesh
+from gazecast.assets.town.mesh import Mesh, grown
+from gazecast.assets.town.props import railing
 from gazecast.assets.town.roofs import chimney, hipped_roof, parapet
-from gazecast.assets.town.walls import INDOORS, THICKNESS
+from gazecast.assets.town.walls import INDOORS, THICKNESS, Hole, plug, reveal
 
 _DOORSTEP = 0.06
 _ARCADE_DEPTH = 3.0
@@ -72,24 +73,13 @@ def _house(mesh: Mesh, house: House, depth: float) -> None:
             course = [(0, height - 0.2), (0.07, height - 0.14), (0.07, height - 0.03), (0, height - 0.02)]
             floor.moulding(paints.TRIM, x, y, course)
         if house.enterable:
-            _ceiling(mesh.at(z=level * height), house, depth, stairwell=not eaves and not house.outer_stair)
+            _ceiling(mesh.at(z=level * height), house, depth, top=level == house.storeys - 1)
     if house.arcade:
-        inner = mesh.at(0, _ARCADE_DEPTH, name="arcade")
-        shaded = style._replace(
-            wall=paints.Paint("plaster", 176, 150, 122), footing=paints.Paint("ashlar", 170, 156, 136)
-        )
-        facade(
-            inner.at(THICKNESS),
-            shaded,
-            house.arcade,
-            width - 2 * THICKNESS,
-            height,
-            ground=True,
-            eaves=True,
-            lined=True,
-        )
+        inner, length = mesh.at(THICKNESS, _ARCADE_DEPTH, name="arcade"), width - 2 * THICKNESS
+        dim = Style(paints.DIM_PLASTER, style.joinery, paints.DIM_PLASTER)
+        facade(inner, dim, house.arcade, length, height - 0.2, ground=True, eaves=True, lined=True)
     if house.outer_stair:
-        _outer_stair(mesh.at(width - _LANDING - THICKNESS, -stairs.WIDTH, name="stairs"), house)
+        _outer_stair(mesh.at(width - _LANDING - THICKNESS, 0.04 - stairs.WIDTH, -_DOORSTEP, name="stairs"), house)
 
     roof = mesh.at(z=house.storeys * height, name="roof")
     if house.terrace:
@@ -99,32 +89,35 @@ def _house(mesh: Mesh, house: House, depth: float) -> None:
         chimney(roof.at(width * 0.25, depth * 0.3), style.wall, 2.1)
 
 
-def _ceiling(mesh: Mesh, house: House, depth: float, stairwell: bool) -> None:
+def _ceiling(mesh: Mesh, house: House, depth: float, top: bool) -> None:
     """Covers a storey with the next floor, and leads a flight up through it."""
     height, right, back = house.storey, house.width - THICKNESS, depth - THICKNESS
+    open_air = top and house.terrace
+    stairwell = (open_air or not top) and not house.outer_stair
     slabs = [((THICKNESS, right), (THICKNESS, back - stairs.WIDTH * stairwell))]
     if stairwell:
         foot = (house.width - stairs.run(height)) / 2
         slabs += [(x, (back - stairs.WIDTH, back)) for x in ((THICKNESS, foot), (house.width - foot, right))]
-        stairs.flight(mesh.at(foot, back - stairs.WIDTH, name="stairs"), paints.TRIM, height, shade=INDOORS)
-    open_air = mesh.to_world[2, 3] + 2 * height > house.storeys * height + 1
+        flight = mesh.at(foot, back - stairs.WIDTH, name="stairs")
+        stairs.flight(flight.at(y=0.04), paints.TRIM, height, shade=INDOORS)
+        if open_air:
+            railing(
+                flight, [(-0.05, stairs.WIDTH, height), (-0.05, -0.05, height), (stairs.run(height), -0.05, height)]
+            )
     floors = mesh.at(name="floors")
     for x, y in slabs:
-        floors.box(paints.OAK, x, y, (height - 0.2, height - 0.03), (0.7, 0.7))
+        floors.box(paints.OAK, grown(x, 0.02), grown(y, 0.02), (height - 0.2, height - 0.03), (0.7, 0.7))
         floors.sheet(paints.FLOOR_TILES, x, y, height, 1 if open_air else INDOORS)
 
 
 def _outer_stair(mesh: Mesh, house: House) -> None:
-    """A flight that ends on a landing at the frame's origin, behind a low wall."""
-    rise, paint, end = house.storey, house.style.wall, _LANDING + THICKNESS
-    length, guard = stairs.run(rise), 0.8
-    stairs.flight(mesh.at(-length), paints.FLAGSTONES, rise, solid=True)
-    mesh.box(paints.FLAGSTONES, (0, _LANDING), (0, stairs.WIDTH + THICKNESS), (rise - 0.1, rise + 0.02))
-    mesh.box(paint, (_LANDING, end), (0, stairs.WIDTH), (-0.2, rise + guard), (0.8, 1))
-    tops = [(-length, guard), (0, rise + guard), (end, rise + guard)]
-    sections = [[(x, -0.22, -0.2), (x, 0, -0.2), (x, 0, top), (x, -0.22, top)] for x, top in tops]
-    copings = [[(x, -0.27, top), (x, 0.05, top), (x, 0.05, top + 0.08), (x, -0.27, top + 0.08)] for x, top in tops]
-    for finish, rings in ((paint, sections), (paints.TERRACOTTA, copings)):
-        mesh.loft(finish, rings)
-        mesh.quad(finish, *rings[0][::-1])
-        mesh.quad(finish, *rings[-1])
+    """A flight that ends on a landing at the frame's origin, with a cellar door under it."""
+    rise, end = house.storey + _DOORSTEP, _LANDING + THICKNESS
+    length = stairs.run(rise)
+    stairs.flight(mesh.at(-length), paints.RUBBLE, rise, solid=True)
+    mesh.box(paints.RUBBLE, (0, end - 0.02), (0, stairs.WIDTH), (0, rise - 0.05))
+    mesh.box(paints.FLAGSTONES, (0, end + 0.09), (-0.05, stairs.WIDTH + THICKNESS), (rise - 0.1, rise + 0.02))
+    cellar = Hole((-0.1, 1.1), (0, 2.1), arched=True)
+    reveal(mesh.at(y=-0.02), paints.TRIM, cellar, depth=0.02, trim=0.16)
+    plug(mesh, house.style.joinery._replace(surface="planks"), cellar, -0.02, (1, 0.75))
+    railing(mesh, [(0.2 - length, 0, 0.2), (0, 0, rise), (end, 0, rise), (end, stairs.WIDTH, rise)], height=0.9)

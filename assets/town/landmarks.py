@@ -1,12 +1,14 @@
 """The church, its bell tower and the town wall."""
 
 import math
+from itertools import product
 
 import numpy as np
 
 from gazecast.assets.town import paints
 from gazecast.assets.town.ground import KERB, pavement
 from gazecast.assets.town.mesh import Mesh, Span, about
+from gazecast.assets.town.props import bench
 from gazecast.assets.town.roofs import hipped_roof
 from gazecast.assets.town.walls import Band, Hole, plug, reveal, wall
 
@@ -33,9 +35,11 @@ def church(mesh: Mesh, width: float = 10, depth: float = 7, height: float = 8) -
                 side.rod(paints.TRIM, (x, -0.2, height - 0.2), (middle, -0.2, apex), 0.2)
     reveal(mesh.at(z=0.04), paints.TRIM, door, trim=0.4)
     mesh.at(z=height).moulding(paints.TRIM, (0, width), (0, depth), _CORNICE)
+    for x, y in product((middle - 2.3, middle + 2.3), (2.4, 4.2)):
+        bench(mesh.at(x, y, 0.04, turn=180, name="pews"))
     rose = mesh.at(middle, 0, 5.9, tilt=90)
     rose.lathe(paints.TRIM, [(1.15, 0), (1.05, 0.14), (0.85, 0.03)], 16, smooth=False)
-    rose.lathe(paints.Paint("paint", 58, 70, 96), [(0.85, 0.03), (0, 0.03)], 16)
+    rose.lathe(paints.STAINED_GLASS, [(0.85, 0.03), (0, 0.03)], 16)
     for turn in range(0, 180, 30):
         rose.at(turn=turn).rod(paints.TRIM, (-0.88, 0, 0.05), (0.88, 0, 0.05), 0.04, sides=3)
 

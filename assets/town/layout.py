@@ -1,5 +1,7 @@
 """Where everything in the town stands. North is +Y, and the demo looks north across the square."""
 
+from collections.abc import Callable, Sequence
+
 from gazecast.assets.parts import Part
 from gazecast.assets.town import landmarks, plants, props, vehicles
 from gazecast.assets.town import paints as p
@@ -44,12 +46,12 @@ def build_town() -> list[Part]:
 def _houses(town: Mesh) -> None:
     north = [
         House("rose-house", 7.5, Style(p.ROSE, p.BROWN), "gdg gwG wgg", back="gw gg wg", left="w gw gg"),
-        House("bakery", 8.6, Style(p.OCHRE, p.GREEN), "WSW WBW GWW", right=". . W.", back="g.g w.g g.w"),
+        House("bakery", 8.6, Style(p.OCHRE, p.GREEN), "WDS WBW GWW", right=". . W.", back="g.g w.g g.w"),
         House(
             "white-house",
             9,
             Style(p.WHITEWASH, p.BLUE, p.WHITEWASH),
-            "D...",
+            "DW..",
             right="WD",
             back="WWW",
             storey=2.9,
@@ -57,7 +59,7 @@ def _houses(town: Mesh) -> None:
             outer_stair=True,
         ),
     ]
-    row(town.at(-24.8, 13.5, turn=3), north, depth=8)
+    row(town.at(-25.9, 13.5, turn=3), north, depth=8)
     behind = [
         House("blue-house", 8, Style(p.SKY_BLUE, p.CANVAS), "gdg gwg ggw", back="gw gg wg", left="w gw gg"),
         House(
@@ -80,7 +82,7 @@ def _houses(town: Mesh) -> None:
             terrace=True,
         ),
     ]
-    row(town.at(-25, 28, turn=2), behind, depth=7.8)
+    row(town.at(-26, 28, turn=2), behind, depth=7.8)
     north_east = [
         House(
             "town-hall",
@@ -134,34 +136,38 @@ def _landmarks(town: Mesh) -> None:
 
 
 def _square(town: Mesh) -> None:
-    props.fountain(town.at(-0.3, 3.5, name="fountain"))
-    vehicles.car(town.at(4.7, -6, turn=208, name="red-car"), p.RED)
-    vehicles.van(town.at(4.4, 14, turn=-140, name="van"), p.TEAL)
-    vehicles.lorry(town.at(-13, -8, turn=-80, name="lorry"), p.BLUE)
+    props.fountain(town.at(-1.9, 1.5, name="fountain"))
+    vehicles.car(town.at(5.3, -5.5, turn=208, name="red-car"), p.RED)
+    vehicles.van(town.at(5.3, 12, turn=-140, name="van"), p.TEAL)
+    vehicles.lorry(town.at(-13, -11, turn=-80, name="lorry"), p.BLUE)
     vehicles.car(town.at(14.5, -20, turn=88, name="yellow-car"), p.YELLOW)
-    props.stall(town.at(-5.9, 1.5, turn=14, name="fruit-stall"), p.RED, [p.ORANGE, p.YELLOW, p.RED, p.GREEN])
-    props.stall(town.at(-9.9, 2.5, turn=24, name="greens-stall"), p.GREEN, [p.GREEN, p.RED, p.YELLOW, p.ORANGE])
-    props.low_wall(town.at(-7.5, -9.5, turn=10, name="low-wall-1"), 4.8)
-    props.low_wall(town.at(5, -16, turn=-5, name="low-wall-2"), 6)
+    props.stall(town.at(-10.1, 7.3, turn=14, name="fruit-stall"), p.RED, [p.ORANGE, p.YELLOW, p.RED, p.GREEN])
+    props.stall(town.at(-13.6, 4.6, turn=44, name="greens-stall"), p.GREEN, [p.GREEN, p.RED, p.YELLOW, p.ORANGE])
+    props.low_wall(town.at(-8.6, -9.3, turn=10, name="low-wall-1"), 4.8)
+    props.low_wall(town.at(6, -16, turn=-5, name="low-wall-2"), 6)
     props.low_wall(town.at(-14, 41, name="low-wall-3"), 7)
-    for index, (x, y, turn, stacks) in enumerate(
-        [(-3.4, -2.5, 20, [1, 2]), (2.6, 25, -10, [2, 1]), (-12.5, -13, 70, [1, 2, 1])]
-    ):
-        props.crates(town.at(x, y, turn=turn, name=f"crates-{index + 1}"), stacks)
-    for index, (x, y) in enumerate([(-4.3, -3.0), (-13.8, -20), (-13.5, -20.8)]):
-        props.barrel(town.at(x, y, name=f"barrel-{index + 1}"))
-    for index, (x, y) in enumerate([(7.2, 7.5), (10.2, 5)]):
-        props.cafe_table(town.at(x, y, turn=30 * index, name=f"cafe-table-{index + 1}"), p.CANVAS)
-    for index, (x, y) in enumerate([(3.6, -1), (-8, -20), (8, -24), (-11, 9)]):
-        props.lamp_post(town.at(x, y, name=f"lamp-post-{index + 1}"))
-    for index, (x, y, turn) in enumerate([(-4.9, -9.9, 10), (8, -17, -5)]):
-        props.bench(town.at(x, y, turn=turn, name=f"bench-{index + 1}"))
+    props.crates(town.at(1.3, 5, turn=-24, name="crates-1"), [2, 1])
+    props.crates(town.at(-12.5, -16.5, turn=70, name="crates-2"), [1, 2, 1])
+    props.crates(town.at(24, 8, turn=30, name="crates-3"), [2, 1])
+    props.washing_line(town.at(-8.2, 15.6, 3.08, turn=25, name="washing"), 4.2, 2.1)
+    props.signboard(town.at(-11.3, 14.55, 3.14, turn=3, name="bakery/sign"), "bakery-sign")
+    props.signboard(town.at(12.96, 12.72, 3.3, turn=-48, name="town-hall/sign"), "bar-sign")
+    _scatter(town, "barrel", props.barrel, [(-5.7, 4, 0), (-13.8, -20, 0), (-13.5, -20.8, 0)])
+    _scatter(town, "cafe-table", props.cafe_table, [(10.6, 4.2, 20), (13.6, 2.2, 50)])
+    _scatter(town, "lamp-post", props.lamp_post, [(6.0, 5, 0), (-8, -24, 0), (8, -24, 0)])
+    _scatter(town, "bench", props.bench, [(-5.8, -9.5, 10), (9, -17, -5)])
 
 
 def _greenery(town: Mesh) -> None:
-    plants.plane_tree(town.at(-7.1, -7.3, name="plane-tree-1"), 8.2, leaf_size=1.0)
-    for index, (x, y) in enumerate([(11, -13), (-9, -23), (27, 24), (-20, 44)]):
-        plants.plane_tree(town.at(x, y, name=f"plane-tree-{index + 2}"))
-    for index, (x, y, height) in enumerate([(12.3, 38, 14), (10.5, 31, 12), (-7, 45, 15), (-10, 47, 13)]):
-        plants.cypress(town.at(x, y, name=f"cypress-{index + 1}"), height)
-    plants.bougainvillea(town.at(-8.5, 14.3, KERB, name="bougainvillea"), 3.3, 2.6)
+    plants.plane_tree(town.at(-8.2, -8, name="old-plane-tree"), 8.4, leaf_size=0.95)
+    trees = [(-7.2, -17.6, 0), (11, -13, 0), (27, 24, 0), (-20, 44, 0), (28.5, 4, 0)]
+    _scatter(town, "plane-tree", plants.plane_tree, trees)
+    _scatter(town, "cypress", plants.cypress, [(12.6, 39, 0), (10.8, 32, 0), (-6.5, 44, 0), (-9, 47, 0)])
+    _scatter(town, "shrub", plants.potted_shrub, [(-0.8, 38.5, 0), (3.6, 38.5, 0), (8.9, 13.6, 0)])
+    plants.bougainvillea(town.at(-9.55, 14.35, KERB, name="white-house/bougainvillea"), 3.5, 3)
+
+
+def _scatter(town: Mesh, name: str, draw: Callable[[Mesh], None], places: Sequence[tuple[float, float, float]]) -> None:
+    """Draws numbered copies, each at an x and y and with a turn."""
+    for number, (x, y, turn) in enumerate(places, 1):
+        draw(town.at(x, y, turn=turn, name=f"{name}-{number}"))

@@ -14,8 +14,8 @@ from gazecast.assets.town.textures import noise
 
 _AZIMUTH, _ELEVATION = math.radians(215), math.radians(50)
 _TO_SUN = np.array([math.sin(_AZIMUTH), math.cos(_AZIMUTH), math.tan(_ELEVATION)]) * math.cos(_ELEVATION)
-_SHADOW_TINT = np.array([0.58, 0.62, 0.72])
-_SKY_TINT = np.array([0.95, 0.98, 1.06])
+_SHADOW_TINT = np.array([0.52, 0.56, 0.68])
+_SKY_TINT = np.array([1.0, 1.02, 1.07])
 _CELL = 0.125  # metres per pixel of the map
 _FLOOR_LEVEL = 0.25  # whatever is lower takes the ground's shade and casts none
 
@@ -31,9 +31,9 @@ class GroundLight:
         corners = np.where(leafy, 0.4 * quads.corners + 0.6 * quads.corners.mean(axis=1, keepdims=True), quads.corners)
         casters = corners[corners[..., 2].max(axis=1) > _FLOOR_LEVEL]
         shadow = self._coverage(casters[..., :2] - casters[..., 2:] * _TO_SUN[:2] / _TO_SUN[2], blur=0.12)
-        overhead = self._coverage(casters[casters[..., 2].min(axis=1) < 3.5][..., :2], blur=0.4)
+        overhead = self._coverage(casters[casters[..., 2].min(axis=1) < 2][..., :2], blur=0.35)
         wear = cv2.resize(noise(np.random.default_rng(1), 64, 16, 2), self._shape[::-1])
-        self._map = (1 + shadow[..., None] * (_SHADOW_TINT - 1)) * (0.96 + 0.03 * wear - 0.3 * overhead)[..., None]
+        self._map = (1 + shadow[..., None] * (_SHADOW_TINT - 1)) * (0.97 + 0.03 * wear - 0.5 * overhead)[..., None]
 
     def _coverage(self, outlines: np.ndarray, blur: float) -> np.ndarray:
         (ax, ay), (bx, by) = (outlines[:, 2] - outlines[:, 0]).T, (outlines[:, 3] - outlines[:, 1]).T

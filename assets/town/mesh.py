@@ -35,7 +35,7 @@ class Mesh:
         return replace(self, node=node, to_world=self.to_world @ [*step, [0, 0, 0, 1]])
 
     def sides(self, width: float, depth: float) -> list[tuple[Self, float]]:
-        """The front, right, back and left of a rectangle, with their lengths. In each, X runs along it and Y inwards."""
+        """The front, right, back and left of a rectangle, with their lengths. X runs along each, and Y inwards."""
         corners = [(0, 0, width), (width, 0, depth), (width, depth, width), (0, depth, depth)]
         return [(self.at(x, y, turn=90 * side), length) for side, (x, y, length) in enumerate(corners)]
 

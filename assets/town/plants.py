@@ -7,8 +7,8 @@ from gazecast.assets.town import paints
 from gazecast.assets.town.mesh import Mesh, Point
 from gazecast.assets.town.paints import Paint
 
-_PLANE_LEAVES = Paint("leaves", 160, 196, 88)
-_CYPRESS_LEAVES = Paint("leaves", 92, 130, 78)
+_PLANE_LEAVES = Paint("leaves", 176, 206, 96)
+_CYPRESS_LEAVES = Paint("leaves", 98, 136, 84)
 _SHRUB_LEAVES = Paint("leaves", 122, 168, 84)
 
 
@@ -23,12 +23,12 @@ def sprays(mesh: Mesh, paint: Paint, centre: Point, radii: Point, count: int, si
     outward = rng.normal(size=(count, 3))
     outward /= np.linalg.norm(outward, axis=1, keepdims=True)
     depth = rng.uniform(0.55, 1, (count, 1))
-    facing = outward + rng.normal(0, 0.45, (count, 3))
+    facing = outward + rng.normal(0, 0.8, (count, 3)) * [1, 1, 0.6]
     across = np.cross(facing, rng.normal(size=(count, 3)))
     axes = np.stack([across, np.cross(facing, across)], axis=1)
     axes *= size / 2 / np.linalg.norm(axes, axis=-1, keepdims=True)
     corners = (centre + outward * depth * radii)[:, None] + [(-1, -1), (1, -1), (1, 1), (-1, 1)] @ axes
-    shades = 0.45 + 0.42 * depth[:, 0] + 0.16 * outward[:, 2]
+    shades = 0.52 + 0.4 * depth[:, 0] + 0.16 * outward[:, 2]
     for (a, b, c, d), shade in zip(corners.tolist(), shades.tolist(), strict=True):
         mesh.quad(paint, a, b, c, d, (shade, shade))
 
@@ -49,18 +49,18 @@ def plane_tree(mesh: Mesh, height: float = 7.5, leaf_size: float = 1.5) -> None:
         )
 
 
-def cypress(mesh: Mesh, height: float = 11) -> None:
+def cypress(mesh: Mesh) -> None:
+    height = _seeded(mesh).uniform(12, 15)
     mesh.lathe(paints.BARK, [(0.22, 0), (0.16, 2.6)], 5)
     profile = [(0.1, 2.4), (0.65, 3.2), (0.65, 0.5 * height), (0, height)]
-    mesh.lathe(_CYPRESS_LEAVES._replace(surface="scrub"), profile, 6, (0.45, 0.7))
+    mesh.lathe(_CYPRESS_LEAVES._replace(surface="bark"), profile, 6, (0.45, 0.7))
     for radius, rise in ((0.85, 0.42), (0.65, 0.62), (0.25, 0.82)):
         sprays(mesh, _CYPRESS_LEAVES, (0, 0, rise * height), (radius, radius, 0.18 * height), 36, 0.9 + 0.6 * radius)
 
 
-def potted_shrub(mesh: Mesh, height: float = 1.3, flowering: bool = False) -> None:
+def potted_shrub(mesh: Mesh) -> None:
     mesh.lathe(paints.TERRACOTTA, [(0.18, 0), (0.3, 0.42), (0.33, 0.48), (0, 0.44)], shade=(0.8, 1))
-    half = (height - 0.5) / 2
-    sprays(mesh, paints.BLOSSOM if flowering else _SHRUB_LEAVES, (0, 0, 0.5 + half), (0.3, 0.3, half), 20, 0.6)
+    sprays(mesh, _SHRUB_LEAVES, (0, 0, 0.88), (0.32, 0.32, 0.38), 45, 0.55)
 
 
 def window_box(mesh: Mesh) -> None:

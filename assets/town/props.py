@@ -7,18 +7,18 @@ from itertools import pairwise
 import numpy as np
 
 from gazecast.assets.town import paints
-from gazecast.assets.town.mesh import Mesh, Span, about, grown
+from gazecast.assets.town.mesh import Mesh, Point, Span, about, grown
 from gazecast.assets.town.paints import Paint
 
 
-def railing(mesh: Mesh, path: Sequence[tuple[float, float]], height: float = 1.0) -> None:
-    for (x0, y0), (x1, y1) in pairwise(path):
-        length = math.hypot(x1 - x0, y1 - y0)
-        stretch = mesh.at(x0, y0, turn=math.degrees(math.atan2(y1 - y0, x1 - x0)))
-        for z in (0.08, height):
-            stretch.rod(paints.IRON, (0, 0, z), (length, 0, z), 0.03)
-        for x in np.arange(0, length, 0.14).tolist():
-            stretch.panel(paints.IRON, (x, x + 0.028), 0, (0, height))
+def railing(mesh: Mesh, path: Sequence[Point], height: float = 1.0) -> None:
+    """Iron bars along a path, which may climb."""
+    for start, end in pairwise(np.array(path)):
+        for lift in (0.08, height):
+            mesh.at(z=lift).rod(paints.IRON, tuple(start), tuple(end), 0.028)
+        dx, dy, _ = end - start
+        for x, y, z in np.linspace(start, end, round(math.hypot(dx, dy) / 0.15), endpoint=False).tolist():
+            mesh.at(x, y, z, turn=math.degrees(math.atan2(dy, dx))).panel(paints.IRON, (0, 0.026), 0, (0, height))
 
 
 def awning(mesh: Mesh, paint: Paint, x: Span, reach: float, drop: float) -> None:
@@ -70,7 +70,7 @@ def barrel(mesh: Mesh) -> None:
 
 def low_wall(mesh: Mesh, length: float, height: float = 1.0) -> None:
     """Runs along X between two piers."""
-    mesh.box(paints.RUBBLE, (0, length), (-0.2, 0.2), (0, height - 0.08))
+    mesh.box(paints.RUBBLE, (0, length), (-0.2, 0.2), (0, height - 0.04))
     mesh.box(paints.LIMESTONE, (0, length), (-0.25, 0.25), (height - 0.08, height))
     for x in (0, length):
         pier = [(0, 0), (0, height + 0.1), (0.05, height + 0.12), (0.05, height + 0.2), (-0.3, height + 0.3)]
@@ -83,11 +83,11 @@ def fountain(mesh: Mesh) -> None:
     mesh.at(name="water").lathe(paints.WATER, [(1.9, 0.7), (0, 0.7)])
     stem = [(0.5, 0.6), (0.42, 1.0), (0.2, 1.15), (0.28, 1.4), (0.18, 1.7), (0.75, 1.88), (1.0, 2.1), (0.2, 2.06)]
     finial = [(0.11, 2.4), (0.17, 2.6), (0.1, 2.75), (0.48, 2.95), (0.1, 2.95), (0.07, 3.15), (0.14, 3.3), (0, 3.5)]
-    mesh.lathe(paints.TRIM, stem + finial, 12, (0.8, 1))
+    mesh.lathe(paints.TRIM, stem + finial, 12, (0.9, 1.05))
     for turn in range(15, 360, 60):
         jet = [(0.95, 0, 2.1), (1.15, 0, 2.0), (1.32, 0, 1.55), (1.45, 0, 0.7)]
         for start, end in pairwise(jet):
-            mesh.at(turn=turn, name="water").rod(Paint("paint", 226, 244, 255), start, end, 0.018, sides=3)
+            mesh.at(turn=turn, name="water").rod(paints.SPRAY, start, end, 0.018, sides=3)
 
 
 def lamp_post(mesh: Mesh) -> None:
@@ -105,11 +105,11 @@ def bench(mesh: Mesh) -> None:
         mesh.rod(paints.IRON, (x, 0.22, 0), (x, 0.29, 0.87), 0.035)
 
 
-def cafe_table(mesh: Mesh, canvas: Paint) -> None:
+def cafe_table(mesh: Mesh) -> None:
     """A round table with two chairs, under a parasol."""
     mesh.lathe(paints.IRON, [(0.25, 0), (0.025, 0.08), (0.025, 2.7)], 5)
     mesh.lathe(paints.CANVAS, [(0.47, 0.55), (0.45, 0.75), (0, 0.75)], 10, smooth=False)
-    mesh.lathe(canvas, [(1.35, 2.15), (1.35, 2.28), (0, 2.8)], smooth=False)
+    mesh.lathe(paints.CANVAS, [(1.35, 2.15), (1.35, 2.28), (0, 2.8)], smooth=False)
     for turn in (90, 270):
         chair = mesh.at(turn=turn).at(0, 0.75)
         chair.box(paints.OAK, (-0.2, 0.2), (-0.2, 0.2), (0.42, 0.46))
@@ -119,8 +119,15 @@ def cafe_table(mesh: Mesh, canvas: Paint) -> None:
             chair.rod(paints.IRON, (x, 0.19, 0), (x, 0.23, 0.88), 0.02, sides=3)
 
 
+def signboard(mesh: Mesh, surface: str) -> None:
+    mesh.box(paints.OAK, (-1.0, 1.0), (-0.1, 0.05), (0.01, 0.5))
+    mesh.panel(Paint(surface, 255, 255, 255), (-1.0, 1.0), -0.12, (0.01, 0.5))
+
+
 def washing_line(mesh: Mesh, length: float, height: float) -> None:
-    """Runs along X. What hangs from it ends 0.8 m below."""
+    """Runs along X between two poles. What hangs from it ends 0.8 m below."""
+    for x in (0, length):
+        mesh.rod(paints.IRON, (x, 0, 0), (x, 0, height + 0.05), 0.03)
     mesh.rod(paints.IRON, (0, 0, height), (length, 0, height), 0.015, sides=3)
     cloths = [(paints.CANVAS, 0.8), (paints.BLUE, 0.55), (paints.CANVAS, 0.65), (paints.RED, 0.5), (paints.YELLOW, 0.6)]
     for index, x in enumerate(np.arange(0.5, length - 0.9, 0.8).tolist()):

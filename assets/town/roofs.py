@@ -34,5 +34,5 @@ def parapet(mesh: Mesh, paint: Paint, width: float, depth: float, gap: float = 0
     for index, (side, length) in enumerate(mesh.sides(width, depth)):
         # Each side stops where the next begins, so that no faces overlap at the corners.
         end = length - THICKNESS - (gap if index == 0 else 0)
-        side.box(paint, (0, end), (0, THICKNESS), (0, PARAPET - 0.08), (0.92, 1))
+        side.box(paint, (0, end), (0, THICKNESS), (0, PARAPET - 0.04), (0.92, 1))
         side.box(paints.TERRACOTTA, (-0.05, end - 0.05), (-0.05, THICKNESS + 0.05), (PARAPET - 0.08, PARAPET))

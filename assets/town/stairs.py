@@ -15,9 +15,7 @@ def run(rise: float) -> float:
     return math.ceil(rise / _STEEPEST_RISER) * _TREAD
 
 
-def flight(
-    mesh: Mesh, paint: Paint, rise: float, *, width: float = WIDTH, shade: float = 1, solid: bool = False
-) -> None:
+def flight(mesh: Mesh, paint: Paint, rise: float, *, shade: float = 1, solid: bool = False) -> None:
     """A solid flight stands on the ground. Any other has a sloping underside, which leaves headroom for one below."""
     length = run(rise)
     steps = round(length / _TREAD)
@@ -25,11 +23,11 @@ def flight(
     for step in range(steps):
         near, far, top = step * _TREAD, (step + 1) * _TREAD, (step + 1) * riser
         under_near, under_far = (0, 0) if solid else (top - riser - 0.2, top - 0.2)
-        mesh.sheet(paint, (near, far), (0, width), top, shade)
+        mesh.sheet(paint, (near, far), (0, WIDTH), top, shade)
         foot = top - riser
-        mesh.quad(paint, (near, width, foot), (near, 0, foot), (near, 0, top), (near, width, top), (0.7 * shade, shade))
-        for y in (0, width):
+        mesh.quad(paint, (near, WIDTH, foot), (near, 0, foot), (near, 0, top), (near, WIDTH, top), (0.7 * shade, shade))
+        for y in (0, WIDTH):
             mesh.quad(paint, (near, y, under_near), (far, y, under_far), (far, y, top), (near, y, top), (shade, shade))
     if not solid:
-        under = (0, 0, -0.2), (0, width, -0.2), (length, width, rise - 0.2), (length, 0, rise - 0.2)
+        under = (0, 0, -0.2), (0, WIDTH, -0.2), (length, WIDTH, rise - 0.2), (length, 0, rise - 0.2)
         mesh.quad(paint, *under, (shade, shade))

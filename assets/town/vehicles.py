@@ -71,7 +71,7 @@ def lorry(mesh: Mesh, paint: Paint) -> None:
     _bodywork(mesh, paint, body)
     _cabin(mesh, paint, paint, waist, _Plan(1.88, 0.25, 1.35, 0.76, 0.2), pillars=[])
     _running_gear(mesh, body[1]._replace(back=-2.5), axles=(-1.45, 1.7), radius=0.4, lamps=0.92, doors=(0.55, 1.2))
-    mesh.box(paints.SOOT, (-2.45, 0.3), (-0.6, 0.6), (0.4, 0.85))
+    mesh.box(paints.SOOT, (-2.45, 0.3), (-0.6, 0.6), (0.4, 0.9))
     mesh.box(paints.OAK, (-2.5, 0.12), (-0.95, 0.95), (0.85, 0.95))
     mesh.moulding(paints.OAK, (-2.5, 0.12), (-0.95, 0.95), [(0, 0.95), (0, 1.35), (-0.05, 1.35), (-0.05, 0.95)])
     crates(mesh.at(-1.2, 0.2, 0.95), [1, 2])

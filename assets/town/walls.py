@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gazecast.assets.town.mesh import Mesh, Point, Span
-from gazecast.assets.town.paints import TRIM, Paint
+from gazecast.assets.town.paints import Paint
 
 THICKNESS = 0.3
 SILL = 0.9
@@ -74,11 +74,9 @@ def _face(mesh: Mesh, x: Span, y: float, bands: Sequence[Band], holes: Sequence[
 def reveal(mesh: Mesh, paint: Paint, hole: Hole, depth: float = THICKNESS, trim: float = 0.12) -> None:
     """Lines a hole to some depth, and frames it with a band of stone that stands proud of the wall."""
     front, back, outer = hole.outline(y=-0.04), hole.outline(y=depth), hole.outline(trim, y=-0.04)
-    for index in range(len(front) - 1):
-        mesh.quad(paint, front[index], back[index], back[index + 1], front[index + 1], (0.8, 0.8))
-        mesh.quad(
-            TRIM if paint.surface == "plaster" else paint, *front[index : index + 2], outer[index + 1], outer[index]
-        )
+    for this, following in pairwise(range(len(front))):
+        mesh.quad(paint, front[this], back[this], back[following], front[following], (0.8, 0.8))
+        mesh.quad(paint, front[this], front[following], outer[following], outer[this])
 
 
 def plug(mesh: Mesh, paint: Paint, hole: Hole, y: float, shade: Span = (1, 1)) -> None:
