@@ -46,7 +46,7 @@ _POSES: dict[Posture, Pose] = {
     ),
     "crouching": Pose(
         trunk={"pelvis": (24, 0), "chest": (42, 0), "head": (4, 0)},
-        left={"arm": (-4, 20), "forearm": (-76, -22), "thigh": (-104, 17), "shin": (30, 17), "foot": (0, 17)},
+        left={"arm": (-4, 20), "forearm": (-76, -22), "thigh": (-100, 17), "shin": (31, 17), "foot": (0, 17)},
         right={"arm": (0, 20), "forearm": (-62, -15), "thigh": (-87, 20), "shin": (57, 20), "foot": (22, 20)},
     ),
     "prone": Pose(

@@ -38,10 +38,10 @@ def facade(
         bands.insert(0, Band(style.footing, (0, SILL), (0.85, 0.95)))
     if eaves:
         bands.append(Band(style.wall, (shadow_line, height), (_SHADOW, 0.6)))
-    wall(mesh, length, bands, [hole for _, hole in holes], paints.CREAM if lined else None)
+    wall(mesh, length, bands, [hole for _, hole in holes], paints.ROOM if lined else None)
     for kind, hole in holes:
         if kind in "WwGg":
-            _window(mesh, style, kind, hole, ground)
+            _window(mesh, style, kind, hole, ground, lined)
         elif kind == "A":
             reveal(mesh, paints.LIMESTONE, hole, trim=0.2)
         else:
@@ -56,8 +56,8 @@ def _hole(kind: str, centre: float, pitch: float, height: float) -> Hole:
     return Hole(about(centre, 1.9 if kind in "Ss" else 1.2), (0, _HEAD))
 
 
-def _window(mesh: Mesh, style: Style, kind: str, hole: Hole, ground: bool) -> None:
-    reveal(mesh, paints.TRIM, hole, THICKNESS if kind == "W" else 0.14)
+def _window(mesh: Mesh, style: Style, kind: str, hole: Hole, ground: bool, lined: bool) -> None:
+    reveal(mesh, paints.TRIM, hole, THICKNESS if lined else 0.14)
     mesh.box(paints.TRIM, grown(hole.x, 0.18), (-0.12, THICKNESS + 0.02), (SILL - 0.07, SILL + 0.02))
     if not ground:
         _cast_shadow(mesh, style.wall, grown(hole.x, 0.18), SILL, 0.24)

@@ -36,8 +36,11 @@ def countryside(mesh: Mesh, x: Span, y: Span) -> None:
         # Higher in the north, where they are the demo's backdrop.
         crest = height * (1 + 0.5 * (ripples / waves**1.2).sum(axis=0) + 0.3 * np.sin(angles))
         # Too steep to climb, so that nobody takes them for ground to be searched.
-        rings = [
-            list(zip(reach * np.cos(angles), reach * np.sin(angles), z, strict=True))
+        foot, top = (
+            np.column_stack([reach * np.cos(angles), reach * np.sin(angles), z]).tolist()
             for reach, z in ((radius, 0 * crest), (radius + 0.6 * crest, crest))
-        ]
-        mesh.at(name="hills").loft(paint, rings, (1.18, 0.94), smooth=True)
+        )
+        # Haze is as bright on a shaded slope as on a sunlit one, so the shaded ones are painted paler.
+        for index, haze in enumerate((1.14 - 0.2 * np.sin(angles + 0.6)).tolist()):
+            corners = foot[index], foot[index - 1], top[index - 1], top[index]
+            mesh.at(name="hills").quad(paint, *corners, (1.22 * haze, haze), smooth=True)

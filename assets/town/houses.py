@@ -62,7 +62,7 @@ def row(mesh: Mesh, houses: Sequence[House], depth: float) -> None:
 def _house(mesh: Mesh, house: House, depth: float) -> None:
     width, height, style = house.width, house.storey, house.style
     x, y = (0, width), (0, depth)
-    mesh.box(paints.FLAGSTONES, x, y, (-_DOORSTEP - KERB, 0), (0.8, 0.8))
+    mesh.box(paints.FLAGSTONES, x, y, (-_DOORSTEP - KERB, 0))
     sides = (side.split() for side in (house.front, house.right, house.back, house.left))
     for level, storey in enumerate(zip_longest(*sides, fillvalue=".")):
         floor = mesh.at(z=level * height, name="walls")

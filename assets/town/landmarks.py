@@ -23,7 +23,7 @@ def church(mesh: Mesh, width: float = 10, depth: float = 7, height: float = 8) -
     middle, apex, stone = width / 2, height + 0.24 * width, paints.LIMESTONE
     door = Hole(about(middle, 2.2), (0, 3.9), arched=True)
     for index, (side, length) in enumerate(mesh.at(z=0.04).sides(width, depth)):
-        wall(side, length, [Band(stone, (0, height), (0.9, 1))], [] if index else [door], paints.CREAM)
+        wall(side, length, [Band(stone, (0, height), (0.9, 1))], [] if index else [door], paints.ROOM)
         for x in (0.35, length - 0.35, *([] if index else [middle - 2.4, middle + 2.4])):
             side.box(paints.TRIM, about(x, 0.6), (-0.14, 0.1), (0, height - 0.2))
         if index % 2 == 0:

@@ -10,7 +10,7 @@ from gazecast.assets.town.paints import Paint
 
 THICKNESS = 0.3
 SILL = 0.9
-INDOORS = 0.46
+INDOORS = 0.48
 """The shade of rooms, which stands in for the shadow of their roofs."""
 
 
