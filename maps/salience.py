@@ -1,0 +1,95 @@
+"""Salience after Itti, Koch and Niebur (1998), with the three changes of Jungkunz and Darken, section 2.2.
+
+Every step is scaled by the range that it could have, never by the values that it has.
+"""
+
+import math
+
+import cv2
+import numpy as np
+
+from gazecast.maps.errors import InputError
+from gazecast.maps.pyramid import halved, level_2, pyramid, stretched
+
+CENTRES, SURROUND_STEPS = (2, 3, 4), (3, 4)
+LEVELS = CENTRES[0], CENTRES[-1] + SURROUND_STEPS[-1]
+ANGLES = 0, 45, 90, 135
+GABOR_RADIUS, GABOR_SIGMA, GABOR_WAVELENGTH = 4, 2.0, 5.0
+"""In pixels of each level."""
+DEFAULT_WIDTH_DEG = 40.0
+
+
+def salience(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
+    """How much each place differs from its surroundings in intensity, colour and orientation.
+
+    Args:
+        picture: uint8 (height, width, 3), red, green and blue.
+        ppd: pixels per degree; by default the picture is 40 degrees wide.
+
+    Returns:
+        float32 (height, width), from 0 to 1. A blank picture gives 0, and maps compare across pictures.
+
+    >>> float(salience(np.full((300, 480, 3), 128, np.uint8)).max()) < 1e-6
+    True
+    """
+    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
+        raise InputError(
+            f"A picture is a uint8 array of shape (height, width, 3), not {picture.dtype} {picture.shape}."
+        )
+    red, green, blue = cv2.split(level_2(picture, pixels_per_degree(picture, ppd)))
+    intensities = pyramid(intensity(red, green, blue), *LEVELS)
+    hues = pyramid(colours(red, green, blue), *LEVELS)
+    edges = {number: orientations(level) for number, level in intensities.items()}
+    mean = (conspicuity(intensities) + conspicuity(hues) + conspicuity(edges)) / 3
+    return stretched(mean.clip(0, 1), picture)
+
+
+def pixels_per_degree(picture: np.ndarray, ppd: float | None) -> float:
+    if ppd is not None and not 0 < ppd < math.inf:
+        raise InputError(f"--ppd must be a number above 0, not {ppd}.")
+    return ppd or picture.shape[1] / DEFAULT_WIDTH_DEG
+
+
+def intensity(red: np.ndarray, green: np.ndarray, blue: np.ndarray) -> np.ndarray:
+    """Equation 8."""
+    return 0.299 * red + 0.587 * green + 0.114 * blue
+
+
+def colours(red: np.ndarray, green: np.ndarray, blue: np.ndarray) -> np.ndarray:
+    """(height, width, 4): equations 9 to 12. The last is printed with + b, which would make blue yellow."""
+    yellow = (red + green) / 2 - np.abs(red - green) / 2 - blue
+    tuned = red - (green + blue) / 2, green - (red + blue) / 2, blue - (red + green) / 2, yellow
+    return np.maximum(cv2.merge(tuned), 0)
+
+
+def orientations(intensities: np.ndarray) -> np.ndarray:
+    """(height, width, 4): the Gabor energy at each angle."""
+    energies = []
+    for gabor in GABORS:
+        even, odd = (cv2.filter2D(intensities, -1, part, borderType=cv2.BORDER_REFLECT) for part in gabor)
+        energies.append(cv2.magnitude(even, odd))
+    return cv2.merge(energies)
+
+
+def conspicuity(levels: dict[int, np.ndarray]) -> np.ndarray:
+    """The mean at level 4 of the six centre-surround maps (equations 13 to 16) of each feature in a pyramid."""
+    total = None
+    for centre in CENTRES:
+        fine = levels[centre]
+        near, far = (cv2.absdiff(fine, stretched(levels[centre + step], fine)) for step in SURROUND_STEPS)
+        total = near + far if total is None else near + far + halved(total)
+    return np.atleast_3d(np.asarray(total)).mean(axis=2) / (len(CENTRES) * len(SURROUND_STEPS))
+
+
+def _gabor(angle: float) -> tuple[np.ndarray, np.ndarray]:
+    """An even and an odd kernel whose joint response to values from 0 to 1 is at most 1, and to a flat field 0."""
+    y, x = np.mgrid[-GABOR_RADIUS : GABOR_RADIUS + 1, -GABOR_RADIUS : GABOR_RADIUS + 1]
+    envelope = np.exp(-(x**2 + y**2) / (2 * GABOR_SIGMA**2))
+    along = x * math.cos(math.radians(angle)) + y * math.sin(math.radians(angle))
+    wave = np.exp(2j * np.pi * along / GABOR_WAVELENGTH)
+    gabor = envelope * (wave - np.average(wave, weights=envelope))
+    gabor /= np.abs(gabor).sum() / 2
+    return gabor.real.astype(np.float32), gabor.imag.astype(np.float32)
+
+
+GABORS = [_gabor(angle) for angle in ANGLES]
