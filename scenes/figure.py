@@ -1,0 +1,120 @@
+"""The person being searched for."""
+
+import math
+from dataclasses import dataclass
+from functools import cache
+from os import PathLike
+from typing import Literal, Self
+
+import numpy as np
+
+from gazecast.assets.figure import POSTURES, Posture, build_figure
+from gazecast.maps.errors import InputError
+from gazecast.scenes.facets import coloured_facets, outward_shells
+from gazecast.scenes.level import Level
+from gazecast.scenes.loading import load_level
+
+HEIGHTS = 0.5, 2.8
+"""The least and the greatest height of a figure file, in metres."""
+MAX_WIDTH = 3.0
+MAX_TRIANGLES = 500_000
+ORIGIN_TOLERANCE = 0.25
+"""A file's origin is kept as the figure's axis if it lies within this many metres of the figure's middle."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Figure:
+    """Facets of one colour each. The figure stands on z = 0 around the origin and looks along -Y.
+
+    Attributes:
+        corners: float32 (facets, 3, 3), in metres.
+        colours: float32 (facets, 3), unlit, 0-255.
+        closed: bool (facets,), whether a facet is part of a closed shell, wound so that only its front can be seen.
+    """
+
+    corners: np.ndarray
+    colours: np.ndarray
+    closed: np.ndarray
+    posture: Posture = "standing"
+
+    @classmethod
+    def from_model(cls, model: Level, to_figure: np.ndarray, posture: Posture = "standing") -> Self:
+        """Takes a model's triangles, moved by a 3 x 4 matrix from its `positions` to the figure's frame."""
+        corners, colours = coloured_facets(model, model.positions @ to_figure[:, :3].T + to_figure[:, 3])
+        if not len(corners):
+            raise InputError(f"The figure {model.name} is wholly transparent. Give its materials an alpha of 1.")
+        corners, closed = outward_shells(corners)
+        return cls(corners, colours, closed, posture)
+
+    @property
+    def bounds(self) -> np.ndarray:
+        """(2, 3): the low and the high corner."""
+        axes = np.ascontiguousarray(self.corners.reshape(-1, 3).T)
+        return np.array([axes.min(axis=1), axes.max(axis=1)], np.float64)
+
+    def __repr__(self) -> str:
+        return f"Figure({self.posture}, {len(self.corners):,} facets)"
+
+
+@dataclass(frozen=True)
+class Target:
+    """A figure that stands in the scene at a world point, facing the observer."""
+
+    figure: Figure
+    position: tuple[float, float, float]
+
+
+@cache
+def default_figure(posture: Posture = "standing") -> Figure:
+    """The bundled figure, 1.8 m tall when it stands."""
+    if posture not in POSTURES:
+        raise InputError(f"There is no posture {posture!r}. Choose from {', '.join(POSTURES)}.")
+    model = Level.from_parts([build_figure(posture)], name="figure")
+    return Figure.from_model(model, np.column_stack([np.eye(3), model.origin]), posture)
+
+
+def load_figure(
+    source: str | PathLike[str],
+    *,
+    height: float | None = None,
+    heading: float = 0.0,
+    up: Literal["y", "z"] | None = None,
+) -> Figure:
+    """Reads a figure from any file that `load_level` reads. A skinned model is taken in its rest pose.
+
+    Args:
+        height: metres from soles to crown; by default the figure keeps its size.
+        heading: degrees to turn it, anticlockwise seen from above, so that it looks along -Y.
+        up: the file's up axis, if its format's default is wrong.
+    """
+    low, high = HEIGHTS
+    if height is not None and not low <= height <= high:
+        raise InputError(f"--figure-height is {height:g}, which no person is. Give metres, from {low} to {high}.")
+    if not math.isfinite(heading):
+        raise InputError(f"--figure-heading must be a number of degrees, not {heading}.")
+    model = load_level(source, up=up)
+    if len(model.triangles) > MAX_TRIANGLES:
+        raise InputError(
+            f"The figure {model.name} has {len(model.triangles):,} triangles; the limit is {MAX_TRIANGLES:,}. "
+            "Decimate it: about 1,000 are enough."
+        )
+    *plan, stored_height = model.bounds[1] - model.bounds[0]
+    scale = height / stored_height if height and stored_height else 1.0
+    if not low - 1e-6 <= stored_height * scale <= high + 1e-6 or max(plan) * scale > MAX_WIDTH:
+        raise InputError(
+            f"The figure {model.name} is {stored_height * scale:.3g} m tall and {max(plan) * scale:.3g} m across, "
+            "which no person is. Give its height in metres with --figure-height, or, if it lies on its side, "
+            "its up axis with --figure-up."
+        )
+    cosine, sine = math.cos(math.radians(heading)), math.sin(math.radians(heading))
+    turn = scale * np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
+    return Figure.from_model(model, np.column_stack([turn, -turn @ _footing(model, scale)]))
+
+
+def _footing(model: Level, scale: float) -> np.ndarray:
+    """The point of the model, relative to its `origin`, that is set on a waypoint."""
+    areas = np.linalg.norm(model.area_vectors, axis=1) + 1e-30
+    middle = np.average(model.corners.mean(axis=1), axis=0, weights=areas)[:2]
+    own_origin = -model.origin[:2]
+    axis = own_origin if math.dist(middle, own_origin) * scale <= ORIGIN_TOLERANCE else middle
+    return np.append(axis, model.bounds[0, 2] - model.origin[2])

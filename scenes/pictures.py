@@ -1,0 +1,45 @@
+"""Reads the pictures that users bring."""
+
+from os import PathLike
+
+import numpy as np
+from PIL import Image, ImageOps
+
+from gazecast.maps.errors import InputError
+
+MAX_PIXELS = 8192 * 8192
+BEHIND = 128, 128, 128, 255
+"""What shows through a transparent picture: the mid grey of an experiment's screen."""
+
+
+def load_picture(path: str | PathLike[str]) -> np.ndarray:
+    """uint8 (height, width, 3): a picture as a viewer shows it, turned as its EXIF data says."""
+    too_large = InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels. Reduce it.")
+    try:
+        with Image.open(path, formats=picture_formats()) as stored:
+            if stored.width * stored.height > MAX_PIXELS:
+                raise too_large
+            image = eight_bit(ImageOps.exif_transpose(stored))
+    except (Image.DecompressionBombError, Image.DecompressionBombWarning):
+        raise too_large from None
+    except (OSError, SyntaxError, EOFError) as error:
+        cause = getattr(error, "strerror", None) or "it is damaged, or is not a picture. Save it again as PNG or JPEG"
+        raise InputError(f"{path} cannot be read: {cause}.") from None
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, BEHIND), image)
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def picture_formats() -> list[str]:
+    Image.init()
+    return [name for name in Image.ID if name != "EPS"]  # Pillow would start Ghostscript for it.
+
+
+def eight_bit(image: Image.Image) -> Image.Image:
+    """The picture in the mode L, RGB or RGBA."""
+    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255.
+        full = 1 if image.mode == "F" else 65535
+        image = Image.fromarray(np.rint(np.clip(np.asarray(image) / full, 0, 1) * 255).astype(np.uint8))
+    if image.mode not in ("RGB", "RGBA", "L") or "transparency" in image.info:
+        image = image.convert("RGBA")
+    return image
