@@ -107,6 +107,8 @@ def _sampler(material: Material) -> core.SamplerState:
 
 @cache
 def _shader(name: str, *options: str) -> core.Shader:
-    vertex, fragment = ((files("gazecast.assets") / "shaders" / f"{name}.{kind}").read_text() for kind in ("vert", "frag"))
+    vertex, fragment = (
+        (files("gazecast.assets") / "shaders" / f"{name}.{kind}").read_text() for kind in ("vert", "frag")
+    )
     version, body = fragment.split("\n", 1)
     return core.Shader.make(core.Shader.SL_GLSL, vertex, "\n".join([version, *(f"#define {o}" for o in options), body]))

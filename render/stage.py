@@ -1,6 +1,7 @@
 """Draws a level, and figures in it, with Panda3D."""
 
 from collections.abc import Sequence
+from weakref import WeakKeyDictionary
 
 import cv2
 import numpy as np
@@ -8,6 +9,8 @@ from panda3d import core
 
 from gazecast.render.nodes import figure_node, level_node
 from gazecast.render.offscreen import offscreen
+from gazecast.render.shading import lit_facets
+from gazecast.scenes.figure import Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
@@ -20,36 +23,57 @@ class Stage:
     """A level that is ready to be drawn from any number of views."""
 
     def __init__(self, level: Level) -> None:
-        self.level = level
+        self._origin = level.origin
         self._level_node = level_node(level)
 
-    def frame(self, view: View, lighting: Lighting = DAYLIGHT, figures: Sequence = ()) -> Frame:
-        """Renders the level under a sky, with any figures standing in it."""
-        colour, z = self.draw(view, lighting, figures)
+    def frame(self, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
+        """Renders the level under a sky, with any targets standing in it."""
+        colour, z = self.draw(view, lighting, targets)
         frame = Frame(cv2.cvtColor(colour, cv2.COLOR_RGBA2RGB), metres(z), view.matrix, view.projection, lighting)
         _paint_sky(frame)
         return frame
 
     def draw(
-        self, view: View, lighting: Lighting, figures: Sequence, with_level: bool = True
+        self, view: View, lighting: Lighting, targets: Sequence[Target], with_level: bool = True
     ) -> tuple[np.ndarray, np.ndarray]:
         """Returns RGBA bytes and the z-buffer, which hold until the next drawing."""
         to_clip = TOP_ROW_FIRST @ view.projection @ view.matrix
         to_clip[:, 3] = view.projection[:, 3]  # vectors start at the eye, which keeps float32 precise
         scene = core.NodePath("scene")
+        scene.set_shader_input("to_clip", _panda_matrix(to_clip))
         if with_level:
             self._level_node.instance_to(scene)
             scene.set_shader_inputs(
-                to_clip=_panda_matrix(to_clip),
-                eye=core.Vec3(*(view.eye - self.level.origin)),
+                eye=core.Vec3(*(view.eye - self._origin)),
                 ambient=core.Vec3(*lighting.ambient),
                 sun=core.Vec3(*lighting.sun),
                 to_sun=core.Vec3(*lighting.to_sun),
             )
+        for target in targets:
+            figure_node(*lit_facets(target.figure, np.subtract(target.position, view.eye), lighting)).reparent_to(scene)
         try:
             return offscreen().draw(scene, view.size)
         finally:
             scene.node().remove_all_children()
+
+
+_stages: WeakKeyDictionary[Level, Stage] = WeakKeyDictionary()
+
+
+def stage_of(level: Level) -> Stage:
+    """The level's one stage, which lasts as long as the level, so that later views upload nothing."""
+    if level not in _stages:
+        _stages[level] = Stage(level)
+    return _stages[level]
+
+
+def render_frame(level: Level, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
+    """The picture and the depth that an observer sees.
+
+    >>> render_frame(level, View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7))).colour.shape
+    (1200, 1920, 3)
+    """
+    return stage_of(level).frame(view, lighting, targets)
 
 
 def metres(z: np.ndarray) -> np.ndarray:

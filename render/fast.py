@@ -1,0 +1,97 @@
+"""The fast pixelbank: the level is drawn once, and each figure is rasterised alone and compared with that frame."""
+
+import numpy as np
+
+from gazecast.maps import lanes
+from gazecast.maps.compiled import THREADS, in_parallel, kernel
+from gazecast.maps.contrast import background_box
+from gazecast.maps.lanes import WIDTH
+from gazecast.maps.pixelbank import Pixelbank, strips_across
+from gazecast.maps.progress import Progress, silent
+from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
+from gazecast.render.comparison import measure_background, measure_figure
+from gazecast.render.projection import Candidates, find_candidates
+from gazecast.render.rasteriser import CELL, PROJECTED, cell_index, project, rasterise
+from gazecast.render.shading import facet_table, light_table
+from gazecast.render.sightings import SIGHTING, Batch, assemble
+from gazecast.scenes.figure import Figure
+from gazecast.scenes.frame import Frame
+
+CELLS_PER_FACET = 2
+"""About how many canvas cells cost as much time as one facet; it only balances the threads."""
+CELLS_PER_BATCH = 4_000_000
+
+
+def fast_pixelbank(
+    frame: Frame, points: np.ndarray, figure: Figure, min_distance: float, progress: Progress = silent
+) -> Pixelbank:
+    """Stands the figure at each of `points`, float64 (n, 3), and measures what `frame` would show of it."""
+    backdrop = make_backdrop(frame)
+    status, candidates = find_candidates(frame, points, figure, min_distance)
+    candidates = uncovered(candidates, backdrop)
+    table, light = facet_table(figure), light_table(frame.lighting)
+    left, top, right, bottom = candidates.boxes.T
+    # Room for the background's margin too, generously.
+    cells = (strips_across(left, right) + (right - left) // 256 + 2) * ((bottom - top) * 17 // 16 + 3)
+
+    def measure(rows: np.ndarray) -> Batch:
+        sightings, words = np.empty(len(rows), SIGHTING), np.empty(cells[rows].sum(), np.uint16)
+        largest = cells[rows].max()
+        projected, canvas = lanes.aligned_zeros(len(table), PROJECTED, WIDTH), lanes.aligned_zeros(largest * CELL)
+        scratch = projected, canvas, np.empty(largest, np.uint16)
+        seen, used = _measure(candidates.take(rows), table, frame.to_pixels, light, backdrop, scratch, sightings, words)
+        return sightings[:seen], words[:used]
+
+    shares, batches = _shares(cells, len(figure.corners)), []
+    for batch in in_parallel(measure, shares):
+        batches.append(batch)
+        progress("Standing figures", len(batches), len(shares))
+    return assemble(frame, points, figure, status, batches)
+
+
+def _shares(cells: np.ndarray, facets: int) -> list[np.ndarray]:
+    """Splits figures into batches of about equal cost, the largest figures first."""
+    order = np.argsort(-cells, kind="stable")
+    cost = np.cumsum(cells[order] + CELLS_PER_FACET * facets)
+    whole = cost[-1] if len(cost) else 0
+    count = max(8 * THREADS, whole // CELLS_PER_BATCH)
+    return [rows for rows in np.split(order, np.searchsorted(cost, np.arange(1, count) * whole / count)) if len(rows)]
+
+
+@kernel
+def _measure(
+    candidates: Candidates,
+    table: np.ndarray,
+    to_pixels: np.ndarray,
+    light: np.ndarray,
+    backdrop: Backdrop,
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
+    sightings: np.ndarray,
+    words: np.ndarray,
+) -> tuple[int, int]:
+    """Returns how many sightings and how many mask words it wrote."""
+    projected, canvas, visible_words = scratch
+    seen = used = 0
+    for index in range(len(candidates.waypoints)):
+        x, y, z = candidates.offsets[index]
+        left, top, right, bottom = candidates.boxes[index]
+        covered = project(table, (x, y, z), to_pixels, light, (left, top, right, bottom), projected)
+        if covered[0] >= covered[2]:
+            continue
+        box = background_box(covered, backdrop.width, backdrop.height)
+        rasterise(projected, box, canvas)
+        sighting = sightings[seen]
+        silhouette = measure_figure(canvas, box, backdrop, visible_words, sighting)
+        if sighting.visible_px:
+            background = background_box(silhouette, backdrop.width, backdrop.height)
+            measure_background(canvas, box, background, backdrop, sighting)
+            sighting.waypoint, sighting.mask_start = candidates.waypoints[index], used
+            seen += 1
+            for strip in range(sighting.left // WIDTH, (sighting.right - 1) // WIDTH + 1):
+                source, target = visible_words[cell_index(box, strip, sighting.top) // CELL :], words[used:]
+                for row in range(sighting.bottom - sighting.top):
+                    target[row] = source[row]
+                used += sighting.bottom - sighting.top
+        for cell in range(0, cell_index(box, (box[2] - 1) // WIDTH, box[3]), CELL):
+            lanes.store(canvas, cell, 0)
+    return seen, used

@@ -1,0 +1,36 @@
+"""Maps as pictures to look at."""
+
+import cv2
+import numpy as np
+
+PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_INFERNO)[:, 0, ::-1].copy()
+"""uint8 (256, 3), red, green and blue."""
+OPACITY = 0.7
+FULL_RANGE = "hiding", "blending", "relevance", "concealment"
+"""Shown from 0 to 1. The other maps use a small part of that range, and are shown up to their peak."""
+
+
+def shades(values: np.ndarray, name: str) -> tuple[np.ndarray, float]:
+    """A map as uint8 places in the palette, and the value that the last place stands for."""
+    top = 1.0 if name in FULL_RANGE else max(float(np.ceil(values.max() * 100) / 100), 0.05)
+    return cv2.convertScaleAbs(values, alpha=255 / top), top
+
+
+def heat_picture(picture: np.ndarray, values: np.ndarray, name: str) -> np.ndarray:
+    """uint8 RGB: a map in the palette's colours, over a grey copy of the picture."""
+    heat = cv2.applyColorMap(shades(values, name)[0], PALETTE[:, None])
+    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
+    return cv2.addWeighted(heat, OPACITY, grey, 1 - OPACITY, 0)
+
+
+def png(picture: np.ndarray) -> bytes:
+    return _encoded(picture, ".png")
+
+
+def jpeg(picture: np.ndarray) -> bytes:
+    return _encoded(picture, ".jpg", cv2.IMWRITE_JPEG_QUALITY, 93)
+
+
+def _encoded(picture: np.ndarray, kind: str, *options: int) -> bytes:
+    in_opencv_order = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR) if picture.ndim == 3 else picture
+    return cv2.imencode(kind, in_opencv_order, options)[1].tobytes()

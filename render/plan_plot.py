@@ -1,0 +1,66 @@
+"""`plan.png`: the storeys of a walk, with axes in metres."""
+
+import math
+from os import PathLike
+
+import numpy as np
+from matplotlib import colormaps
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+
+from gazecast.render.plan import WALL_CUTS, Sheet, draw_storey, storeys
+from gazecast.scenes.level import Level
+from gazecast.scenes.waypoints import Waypoints
+
+DPI = 100
+STOPPED = 240, 120, 30
+HEIGHTS = ListedColormap(colormaps["YlGnBu"](np.linspace(0.3, 0.9, 256)))
+CONTEXT = 60.0
+"""Metres of the level that are shown beyond the walk, so that a start can be read off there too."""
+
+
+def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> None:
+    """Writes a picture with a panel for each storey. Waypoints with fewer than six links show where the walk stopped."""
+    points, panels = waypoints.points, storeys(waypoints)
+    built = level.origin + np.percentile(level.positions[:: len(level.positions) // 50_000 + 1], (1, 99), axis=0)
+    walked = np.array([[extreme(axis) for axis in points.T] for extreme in (np.min, np.max)])
+    shown = np.vstack([walked, built.clip(walked[0] - CONTEXT, walked[1] + CONTEXT)])
+    sheet = Sheet.around(shown, 1500 if len(panels) == 1 else 1200)
+
+    scale = Normalize(walked[0, 2], max(walked[1, 2], walked[0, 2] + 1))
+    colours = HEIGHTS(scale(points[:, 2]), bytes=True)[:, :3]
+    if len(waypoints.links):
+        colours[np.bincount(waypoints.links.ravel(), minlength=len(points)) < 6] = STOPPED
+
+    width, height = sheet.size
+    columns = min(len(panels), math.ceil(math.sqrt(len(panels) * height / width) - 0.01))
+    rows = math.ceil(len(panels) / columns)
+    figure = Figure(
+        ((columns * (width + 90) + 110) / DPI, (rows * (height + 80) + 90) / DPI), DPI, layout="constrained"
+    )
+    for number, storey in enumerate(panels, 1):
+        axes = figure.add_subplot(rows, columns, number, title=storey.label, xlabel="x (m)", ylabel="y (m)")
+        extent = sheet.low[0], sheet.high[0], sheet.low[1], sheet.high[1]
+        axes.imshow(draw_storey(level, waypoints, storey, sheet, colours), extent=extent, interpolation_stage="rgba")
+        starts = waypoints.starts[
+            np.abs(waypoints.starts[:, 2].clip(storey.low, storey.high) - waypoints.starts[:, 2]) < 0.5
+        ]
+        axes.plot(starts[:, 0], starts[:, 1], "*", color="crimson", markeredgecolor="white", markersize=20)
+        axes.ticklabel_format(useOffset=False, style="plain")
+        axes.locator_params(nbins=16 if np.abs(extent).max() < 1e4 else 8, steps=[1, 2, 5, 10])
+        axes.minorticks_on()
+        axes.grid(color="black", alpha=0.12)
+    figure.colorbar(
+        ScalarMappable(scale, HEIGHTS), ax=figure.axes, label="z (m)", shrink=0.5 / rows, fraction=0.02, pad=0.01
+    )
+    figure.suptitle(f"{level.name}: {len(points):,} waypoints, {waypoints.step:g} m apart", parse_math=False, size=15)
+    key = [
+        Line2D([], [], ls="", marker="*", markersize=14, color="crimson", label="start"),
+        Line2D([], [], ls="", marker="o", color=HEIGHTS(0.0), label="waypoint, coloured by height"),
+        Line2D([], [], ls="", marker="o", color=np.divide(STOPPED, 255), label="the walk stopped here"),
+        *(Line2D([], [], color=np.divide(colour, 255), label=f"level, cut {cut} m up") for cut, colour in WALL_CUTS),
+    ]
+    figure.legend(handles=key, loc="outside lower center", ncols=len(key), frameon=False)
+    figure.savefig(path, pil_kwargs={"compress_level": 3})

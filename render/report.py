@@ -1,0 +1,140 @@
+"""`report.html`: one offline page for one view."""
+
+import base64
+import zlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import cv2
+import numpy as np
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from gazecast.maps.hiding_places import best_hiding_places
+from gazecast.maps.pixelbank import Pixelbank, Status
+from gazecast.render.heat import OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.plan import Sheet, draw_storey, storeys
+from gazecast.render.stage import stage_of
+from gazecast.scenes.figure import Figure, Target
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.level import Level
+from gazecast.scenes.view import View
+from gazecast.scenes.waypoints import Waypoints, spelt
+
+LAYERS = {
+    "gaze": "Where a searcher is predicted to look: hiding, concealment, salience and a pull to the centre.",
+    "hiding": "Where a figure could show a little and hide the rest: 1 \N{MINUS SIGN} the least visible fraction.",
+    "concealment": "Where a figure would both blend in and look small.",
+    "blending": "Where a figure would match its background, however near: 1 \N{MINUS SIGN} the least contrast.",
+    "relevance": "The mean of hiding and blending, as Jungkunz and Darken define it.",
+    "salience": "What stands out in the picture by brightness, colour and orientation.",
+    "combined": "The mean of relevance and salience, the best predictor in Jungkunz and Darken's study.",
+}
+COLUMNS = "x", "y", "z", "depth", "visible_fraction", "contrast", "left", "top", "right", "bottom"
+OUT_OF_VIEW, HIDDEN = (214, 219, 224), (120, 170, 205)
+THUMBNAIL = 320, 240
+PLAN_PIXELS = 900
+
+
+def report_page(
+    level: Level,
+    view: View,
+    frame: Frame,
+    figure: Figure,
+    waypoints: Waypoints,
+    pixelbank: Pixelbank,
+    maps: Mapping[str, np.ndarray],
+    notes: Sequence[str],
+) -> str:
+    placements = pixelbank.placements
+    best = best_hiding_places(placements)
+    layers = {}
+    for name, meaning in LAYERS.items():
+        picture, top = shades(maps[name], name)
+        layers[name] = {"meaning": meaning, "top": top, "picture": _uri(png(picture), "png")}
+    table = np.column_stack([*(placements[name] for name in COLUMNS), pixelbank.mask_starts])
+    data = {
+        "layers": layers,
+        "palette": PALETTE.tolist(),
+        "columns": [*COLUMNS, "start"],
+        "placements": _deflated(table.T.astype("<f8")),
+        "masks": _deflated(pixelbank.mask_words.astype("<u2", copy=False)),
+        "best": best,
+        "plan": _plan(level, frame, waypoints, pixelbank),
+    }
+    pages = Environment(loader=PackageLoader("gazecast.assets", "report"), autoescape=True, undefined=StrictUndefined)
+    pages.filters["spelt"] = spelt
+    return pages.get_template("map.html").render(
+        level=level,
+        view=view,
+        notes=notes,
+        layers=LAYERS,
+        opacity=OPACITY,
+        counts=dict(
+            zip((status.name for status in Status), np.bincount(pixelbank.status, minlength=len(Status)), strict=True)
+        ),
+        scene=_uri(jpeg(frame.colour), "jpeg"),
+        places=list(zip(placements[best], _thumbnails(level, view, frame, figure, placements[best]), strict=True)),
+        key={"hidden": HIDDEN, "out of view": OUT_OF_VIEW},
+        data=data,
+    )
+
+
+def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank) -> dict[str, Any]:
+    """The part of the plan round the eye and what it sees, with waypoints coloured by how well they hide a figure."""
+    placements = pixelbank.placements
+    seen = waypoints.points[placements["waypoint"]] if len(placements) else waypoints.points
+    sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS)
+    colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], np.uint8(HIDDEN), np.uint8(OUT_OF_VIEW))
+    colours[placements["waypoint"]] = PALETTE[np.rint(255 * (1 - placements["visible_fraction"])).astype(int)]
+
+    return {
+        "low": sheet.low.tolist(),
+        "high": sheet.high.tolist(),
+        "eye": frame.eye.tolist(),
+        "cone": _cone(frame, sheet, seen[:, 2].min(initial=frame.eye[2] - 1)).tolist(),
+        "storeys": [
+            {
+                "label": storey.label,
+                "low": storey.low,
+                "high": storey.high,
+                "picture": _uri(png(draw_storey(level, waypoints, storey, sheet, colours)), "png"),
+            }
+            for storey in storeys(waypoints)
+        ],
+    }
+
+
+def _cone(frame: Frame, sheet: Sheet, floor: float) -> np.ndarray:
+    """(n, 2): the outline in plan of what the frame takes in, down to the height `floor`."""
+    width, height = frame.size
+    rays = frame.rays(np.array([[0], [height - 1]]), np.array([0, width - 1])).reshape(-1, 3)
+    beyond_sheet = 2 * np.linalg.norm(sheet.high - sheet.low)
+    depths = np.minimum((frame.eye[2] - floor) / np.maximum(-rays[:, 2:], 1e-9), beyond_sheet)
+    corners = np.vstack([rays[:, :2] * depths, (0, 0)])
+    return frame.eye[:2] + corners[cv2.convexHull(corners.astype(np.float32), returnPoints=False).ravel()]
+
+
+def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: np.ndarray) -> list[str]:
+    """Close-ups of the figure standing at each place."""
+    targets = [Target(figure, point) for point in places[["x", "y", "z"]].tolist()]
+    picture = stage_of(level).frame(view, frame.lighting, targets).colour
+    width, height = frame.size
+    thumbnails = []
+    for place in places:
+        wanted = max(3.2 * np.sqrt(place["total_px"]), 1.3 * (place["bottom"] - place["top"]), 40)
+        rows = int(min(wanted, height, width * THUMBNAIL[1] / THUMBNAIL[0]))
+        columns = rows * THUMBNAIL[0] // THUMBNAIL[1]
+        top = np.clip((place["top"] + place["bottom"] - rows) // 2, 0, height - rows)
+        left = np.clip((place["left"] + place["right"] - columns) // 2, 0, width - columns)
+        method = cv2.INTER_AREA if rows > THUMBNAIL[1] else cv2.INTER_CUBIC
+        close_up = cv2.resize(picture[top : top + rows, left : left + columns], THUMBNAIL, interpolation=method)
+        thumbnails.append(_uri(jpeg(close_up), "jpeg"))
+    return thumbnails
+
+
+def _uri(picture: bytes, kind: str) -> str:
+    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
+
+
+def _deflated(array: np.ndarray) -> str:
+    return base64.b64encode(zlib.compress(np.ascontiguousarray(array).data, 1)).decode()
