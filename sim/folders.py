@@ -1,0 +1,86 @@
+"""Output folders: results appear whole, and only files that gazecast wrote, unchanged since, are replaced."""
+
+import json
+import os
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from gazecast.maps.errors import InputError
+
+LEDGER = ".gazecast.json"
+"""Lists the checksums that gazecast's own files in the folder may have."""
+LEDGER_VERSION = 1
+
+Ledger = dict[str, list[int]]
+
+
+def check_folder(folder: Path, names: Iterable[str]) -> None:
+    """Refuses, before any work is done, a folder that files of these names could not be written to."""
+    with _explained(folder):
+        nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
+        with TemporaryDirectory(dir=nearest):
+            _refuse_strangers(folder, names, _read_ledger(folder))
+
+
+@contextmanager
+def whole_result(folder: Path) -> Iterator[Path]:
+    """Yields an empty folder to write into. Its files move into `folder` only if the block ends without error."""
+    with _explained(folder), ExitStack() as cleanup:
+        if not folder.exists():
+            folder.mkdir(parents=True)
+            cleanup.callback(lambda: any(folder.iterdir()) or folder.rmdir())
+        staging = Path(cleanup.enter_context(TemporaryDirectory(prefix=".gazecast-unfinished-", dir=folder)))
+        new, old = staging / "new", staging / "old"
+        new.mkdir()
+        old.mkdir()
+        yield new
+
+        names, ledger = sorted(path.name for path in new.iterdir()), _read_ledger(folder)
+        _refuse_strangers(folder, names, ledger)
+        # Each file's last checksum stays listed, so that a run killed while it moves files leaves no stranger.
+        files = ledger | {name: [_checksum(new / name), *ledger.get(name, [])[:2]] for name in names}
+        (staging / LEDGER).write_text(json.dumps({"version": LEDGER_VERSION, "files": files}))
+        (staging / LEDGER).replace(folder / LEDGER)
+        # All old files leave before any new one arrives, so that the two results never mix.
+        moves = [(folder / name, old / name) for name in names if (folder / name).exists()]
+        with ExitStack() as undo:
+            for source, target in [*moves, *((new / name, folder / name) for name in names)]:
+                source.replace(target)
+                undo.callback(target.replace, source)
+            undo.pop_all()
+
+
+@contextmanager
+def _explained(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot write to {folder}: {error.strerror or error}. Choose another folder with -o."
+        ) from None
+
+
+def _read_ledger(folder: Path) -> Ledger:
+    try:
+        return dict(json.loads((folder / LEDGER).read_bytes())["files"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}
+
+
+def _refuse_strangers(folder: Path, names: Iterable[str], ledger: Ledger) -> None:
+    for name in names:
+        path = folder / name
+        if os.path.lexists(path) and not (path.is_file() and _checksum(path) in ledger.get(name, [])):
+            cause = "has been changed since gazecast wrote it" if name in ledger else "was not written by gazecast"
+            raise InputError(f"{path} {cause}, so it is kept. Move it, or choose another folder with -o.")
+
+
+def _checksum(path: Path) -> int:
+    checksum = 0
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            checksum = zlib.crc32(block, checksum)
+    return checksum

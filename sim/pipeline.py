@@ -1,0 +1,170 @@
+"""The main job: from a level and a view to the maps."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field
+
+from gazecast.maps import relevance
+from gazecast.maps.errors import InputError
+from gazecast.maps.gaze.prediction import GazeWeights, gaze
+from gazecast.maps.pixelbank import Pixelbank, Status
+from gazecast.maps.progress import Progress, silent
+from gazecast.maps.salience import salience
+from gazecast.maps.settings import Settings
+from gazecast.render.fast import fast_pixelbank
+from gazecast.render.offscreen import offscreen
+from gazecast.render.reference import reference_pixelbank
+from gazecast.render.stage import stage_of
+from gazecast.scenes.figure import Figure, Target, default_figure
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.level import Level
+from gazecast.scenes.lighting import DAYLIGHT, Lighting
+from gazecast.scenes.plausibility import doubts
+from gazecast.scenes.view import Display, View
+from gazecast.scenes.waypoints import Waypoints, as_points, spelt
+from gazecast.sim.explorer.explore import PERSON, explore, explore_view
+from gazecast.sim.explorer.walker import Walker
+from gazecast.sim.result import ViewMaps
+from gazecast.sim.stopwatch import Stopwatch
+from gazecast.sim.viewpoint import choose_view
+
+MIN_DISTANCE = 3.0
+
+
+class _Choices(Settings):
+    method: Literal["fast", "reference"] = Field("fast", title="--method")
+    min_distance: float = Field(ge=0, title="--min-distance")
+
+
+def map_view(
+    level: Level,
+    view: Display | None = None,
+    *,
+    waypoints: Waypoints | None = None,
+    starts: ArrayLike = (),
+    walker: Walker = PERSON,
+    figure: Figure | None = None,
+    targets: Sequence[Target] = (),
+    lighting: Lighting = DAYLIGHT,
+    method: Literal["fast", "reference"] = "fast",
+    min_distance: float = MIN_DISTANCE,
+    weights: GazeWeights | None = None,
+    progress: Progress = silent,
+) -> ViewMaps:
+    """Works out where a person could hide in a view, and where a searcher will look.
+
+    Args:
+        view: a `View`. Given only a `Display`, or nothing, a good view is chosen.
+        waypoints: used as they are. Otherwise `walker` explores from `starts`, or from the ground under and before
+            the eye.
+        figure: by default the bundled one, standing.
+        targets: figures in the scene. They change the picture and so `salience`, but are no cover.
+        method: "reference" draws a frame for each waypoint, as the paper does.
+        min_distance: waypoints nearer to the eye than this many metres are skipped.
+
+    >>> result = map_view(level, View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7)))
+    >>> result.relevance.shape
+    (1200, 1920)
+    """
+    choices, starts = _Choices(method=method, min_distance=min_distance), as_points(starts, "--start")
+    if waypoints is not None and len(starts):
+        raise InputError("--waypoints are used as they are, so --start has no effect. Give only one of the two.")
+    figure, weights, timed, notes = (
+        figure or default_figure(),
+        weights or GazeWeights(),
+        Stopwatch(progress),
+        doubts(level),
+    )
+    explored = waypoints is None
+
+    with timed("render"):
+        stage = stage_of(level)
+    with timed("compile"):
+        _load_compiled_code()
+    if waypoints is None and (len(starts) or not isinstance(view, View)):
+        with timed("explore"):
+            waypoints = explore(level, starts, walker, progress=progress)
+    if waypoints is not None and not isinstance(view, View):
+        with timed("view"):
+            view = choose_view(level, waypoints, view or Display(), progress)
+        notes.append(f"Chose the view --eye {spelt(view.eye)} --look-at {spelt(view.look_at)}")
+    assert isinstance(view, View)
+    with timed("render"):
+        empty = stage.frame(view, lighting)
+        frame = stage.frame(view, lighting, targets) if targets else empty
+    if waypoints is None:
+        with timed("explore"):
+            waypoints = explore_view(level, empty, walker, progress=progress)
+
+    with timed("pixelbank"):
+        if method == "fast":
+            pixelbank = fast_pixelbank(empty, waypoints.points, figure, min_distance, progress)
+        else:
+            pixelbank = reference_pixelbank(stage, view, empty, waypoints.points, figure, min_distance, progress)
+        maps = {"hiding": relevance.hiding(pixelbank), "blending": relevance.blending(pixelbank)}
+    with timed("salience"):
+        maps["salience"] = salience(frame.colour, view.ppd)
+    with timed("maps"):
+        maps["relevance"] = relevance.relevance(maps["hiding"], maps["blending"])
+        maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
+        maps["concealment"] = relevance.concealment(pixelbank)
+        maps["gaze"] = gaze(maps["hiding"], maps["concealment"], maps["salience"], weights)
+
+    settings = {
+        **choices.model_dump(),
+        "view": view.model_dump(),
+        "lighting": lighting.model_dump(),
+        "walker": walker.model_dump() if explored else None,
+        "starts": waypoints.starts.tolist(),
+        "weights": weights.model_dump(),
+    }
+    return ViewMaps(
+        level=level,
+        view=view,
+        figure=figure,
+        targets=tuple(targets),
+        frame=frame,
+        waypoints=waypoints,
+        pixelbank=pixelbank,
+        settings=settings,
+        renderer=offscreen().renderer,
+        seconds=dict(timed.seconds),
+        notes=(*notes, *waypoints.notes, *_unseen(pixelbank, empty, targets)),
+        **maps,
+    )
+
+
+def fill_pixelbank(
+    frame: Frame, waypoints: Waypoints, figure: Figure | None = None, *, min_distance: float = MIN_DISTANCE
+) -> Pixelbank:
+    """The pixelbank for a frame from any renderer. It needs neither the level nor OpenGL."""
+    checked = _Choices(min_distance=min_distance)
+    return fast_pixelbank(frame, waypoints.points, figure or default_figure(), checked.min_distance)
+
+
+def _unseen(pixelbank: Pixelbank, frame: Frame, targets: Sequence[Target]) -> list[str]:
+    notes = [
+        f"The figure placed at {spelt(target.position)} does not show in this view."
+        for target in targets
+        if not len(fast_pixelbank(frame, np.array([target.position]), target.figure, 0).placements)
+    ]
+    if not len(pixelbank.placements):
+        _, hidden, outside, too_near = np.bincount(pixelbank.status, minlength=len(Status))
+        notes.append(
+            f"No figure is visible in this view, so relevance is 0: {hidden:,} waypoints are hidden, "
+            f"{outside:,} outside the frame and {too_near:,} too near."
+        )
+    return notes
+
+
+@cache
+def _load_compiled_code() -> None:
+    """Runs the pixelbank's kernels once, so that loading them is not counted as its time."""
+    view = View(eye=(0, 0, 1), look_at=(0, 1, 1), size=(16, 16))
+    sky = Frame(np.zeros((16, 16, 3), np.uint8), np.full((16, 16), np.inf, np.float32), view.matrix, view.projection)
+    facet = Figure(np.eye(3, dtype=np.float32)[None], np.zeros((1, 3), np.float32), np.zeros(1, bool))
+    relevance.hiding(fast_pixelbank(sky, np.array([[0.0, 5, 0]]), facet, 0))
