@@ -1,0 +1,33 @@
+from .maps.errors import GazecastError as GazecastError
+from .maps.errors import InputError as InputError
+from .maps.gaze.prediction import GazeWeights as GazeWeights
+from .maps.hiding_places import best_hiding_places as best_hiding_places
+from .maps.pixelbank import Pixelbank as Pixelbank
+from .maps.pixelbank import Status as Status
+from .maps.salience import salience as salience
+from .render.plan_plot import save_plan as save_plan
+from .render.stage import render_frame as render_frame
+from .scenes.demo import DEMO_VIEW as DEMO_VIEW
+from .scenes.demo import demo_level as demo_level
+from .scenes.figure import Figure as Figure
+from .scenes.figure import Target as Target
+from .scenes.figure import default_figure as default_figure
+from .scenes.figure import load_figure as load_figure
+from .scenes.frame import Frame as Frame
+from .scenes.level import Level as Level
+from .scenes.lighting import DAYLIGHT as DAYLIGHT
+from .scenes.lighting import UNLIT as UNLIT
+from .scenes.lighting import Lighting as Lighting
+from .scenes.loading import load_level as load_level
+from .scenes.pictures import load_picture as load_picture
+from .scenes.view import Display as Display
+from .scenes.view import View as View
+from .scenes.waypoints import Waypoints as Waypoints
+from .sim.explorer.explore import explore as explore
+from .sim.explorer.walker import Walker as Walker
+from .sim.pipeline import fill_pixelbank as fill_pixelbank
+from .sim.pipeline import map_view as map_view
+from .sim.result import ViewMaps as ViewMaps
+from .sim.targets import place_figures as place_figures
+
+__version__: str

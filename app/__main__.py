@@ -1,0 +1,3 @@
+from gazecast.cli import main
+
+main()

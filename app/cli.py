@@ -1,0 +1,48 @@
+"""The `gazecast` command."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+import gazecast
+from gazecast.commands.demo import demo
+from gazecast.commands.explore import explore
+from gazecast.commands.info import info
+from gazecast.commands.map import map_level
+from gazecast.commands.predict import predict
+from gazecast.maps.errors import GazecastError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command()(demo)
+app.command()(info)
+app.command()(explore)
+app.command("map")(map_level)
+app.command()(predict)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        print(f"gazecast {gazecast.__version__}")
+        raise typer.Exit
+
+
+@app.callback(context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 120})
+def _overview(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Predict where a person will look when searching a 3D level for someone.
+
+    World coordinates are metres with Z up, written X,Y,Z.
+    """
+
+
+def main() -> None:
+    # As an exception, so that unfinished output is cleared away.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="gazecast")
+    except GazecastError as error:
+        print(f"gazecast: {error}", file=sys.stderr)
+        sys.exit(2)

@@ -1,0 +1,56 @@
+"""Progress and notes, on standard error."""
+
+import sys
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from gazecast.maps.progress import Progress
+
+SECONDS_BETWEEN_LINES = 5
+
+
+def tell(notes: Iterable[str]) -> None:
+    for note in notes:
+        print(f"Note: {note}", file=sys.stderr)
+
+
+@contextmanager
+def progress_display() -> Iterator[Progress]:
+    """A bar on a terminal, and a line now and then in a log."""
+    if not sys.stderr.isatty():
+        yield _Lines()
+        return
+    from rich import console, progress
+
+    columns = (
+        progress.SpinnerColumn(),
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TextColumn("{task.fields[count]}"),
+        progress.TimeRemainingColumn(),
+    )
+    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bars:
+
+        def show(task: str, done: int, total: int | None) -> None:
+            if [bar.description for bar in bars.tasks] != [task]:
+                for finished in bars.task_ids:
+                    bars.remove_task(finished)
+                bars.add_task(task, total=total, count="")
+            bars.update(bars.task_ids[0], completed=done, total=total, count=_count(done, total))
+
+        yield show
+
+
+class _Lines:
+    def __init__(self) -> None:
+        self._last = time.monotonic()
+
+    def __call__(self, task: str, done: int, total: int | None) -> None:
+        if time.monotonic() - self._last > SECONDS_BETWEEN_LINES:
+            print(f"{task} {_count(done, total)}".strip(), file=sys.stderr, flush=True)
+            self._last = time.monotonic()
+
+
+def _count(done: int, total: int | None) -> str:
+    return f"{done:,} of {total:,}" if total else f"{done:,}" if done else ""

@@ -1,0 +1,129 @@
+"""`gazecast map`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Option
+
+import gazecast
+from gazecast.commands import options as opt
+from gazecast.commands.console import progress_display, tell
+from gazecast.maps.errors import InputError
+
+
+def map_level(
+    level_file: opt.LevelFile,
+    eye: Annotated[
+        str | None, Option(metavar="X,Y,Z", help="The observer's eye. Without it, a view is chosen.")
+    ] = None,
+    look_at: Annotated[str | None, Option(metavar="X,Y,Z", help="The point in the middle of the view.")] = None,
+    fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The view's width.", 40)] = None,
+    size: opt.Size = None,
+    out: opt.Out = opt.OUT / "map",
+    start: opt.Starts = None,
+    waypoints: Annotated[Path | None, Option(metavar="CSV", help="Use these waypoints, and do not explore.")] = None,
+    figure: Annotated[Path | None, Option(metavar="FILE", help="A model of the person searched for.")] = None,
+    figure_height: Annotated[float | None, opt.number("--figure-height", "METRES", "Resize that model.")] = None,
+    figure_heading: Annotated[
+        float | None, opt.number("--figure-heading", "DEGREES", "Turn it anticlockwise, to look along -Y.")
+    ] = None,
+    figure_up: Annotated[
+        opt.Axis | None, Option(case_sensitive=False, help="Its up axis, if not its format's.")
+    ] = None,
+    place: Annotated[
+        list[str] | None,
+        Option(
+            metavar="X,Y,Z[,POSTURE]", help="Put a figure there: standing, kneeling, crouching or prone. Repeatable."
+        ),
+    ] = None,
+    unlit: Annotated[bool, Option("--unlit", help="Show colours as they are stored.")] = False,
+    sun: Annotated[
+        str | None, Option(metavar="AZIMUTH,ELEVATION", help="Degrees clockwise from +Y, and up.  [default: 215,50]")
+    ] = None,
+    min_distance: Annotated[float | None, opt.number("--min-distance", "METRES", "Skip nearer waypoints.", 3)] = None,
+    method: Annotated[opt.Method, Option(help="reference draws a frame for each waypoint.")] = opt.Method.fast,
+    up: opt.Up = None,
+    scale: opt.Scale = None,
+    ignore: opt.Ignore = None,
+    passable: opt.Passable = None,
+    no_walk: opt.NoWalk = None,
+    step: opt.Step = None,
+    height: opt.WalkerHeight = None,
+    radius: opt.WalkerRadius = None,
+    climb: opt.Climb = None,
+    slope: opt.Slope = None,
+    reach: opt.Range = None,
+) -> None:
+    """Map where a person could hide in a view, and where a searcher will look."""
+    from gazecast.sim.folders import check_folder
+    from gazecast.sim.result import FILES
+    from gazecast.sim.stopwatch import Stopwatch
+
+    view, lighting, starts = _view(eye, look_at, fov, size), _lighting(unlit, sun), opt.points(start, "--start")
+    walker = gazecast.Walker(
+        **opt.given(step=step, height=height, radius=radius, climb=climb, slope=slope, range=reach)
+    )
+    reading = opt.given(up=up, scale=scale, ignore=ignore, passable=passable, no_walk=no_walk)
+    corrections = opt.given(height=figure_height, heading=figure_heading, up=figure_up)
+    if corrections and figure is None:
+        raise InputError(f"--figure-{next(iter(corrections))} corrects a figure file. Give one with --figure.")
+    check_folder(out, FILES)
+    with progress_display() as progress:
+        timed = Stopwatch(progress)
+        with timed("load"):
+            own_figure = None if figure is None else gazecast.load_figure(figure, **corrections)
+            placed = [_placed(text, own_figure) for text in place or ()]
+            own_waypoints = None if waypoints is None else gazecast.Waypoints.load(waypoints)
+            level = gazecast.load_level(level_file, **reading)
+            targets = gazecast.place_figures(level, [point for point, _ in placed], [model for _, model in placed])
+        result = gazecast.map_view(
+            level,
+            view,
+            waypoints=own_waypoints,
+            starts=starts,
+            walker=walker,
+            figure=own_figure,
+            targets=targets,
+            lighting=lighting,
+            progress=progress,
+            **opt.given(method=method, min_distance=min_distance),
+        )
+        files = opt.given(file=level_file, **reading), opt.given(file=figure, **corrections)
+        sources = {"level": files[0], "figure": files[1] or None, "waypoints": waypoints}
+        result = replace(result, seconds=timed.seconds | result.seconds, settings=sources | result.settings)
+        report = result.save(out, progress=progress)
+    summarise(result, report)
+
+
+def summarise(result: "gazecast.ViewMaps", report: Path) -> None:
+    tell(result.notes)
+    print(f"A figure is visible at {len(result.pixelbank.placements):,} of {len(result.waypoints):,} waypoints.")
+    print(f"Report: {report.absolute()}")
+
+
+def _view(eye: str | None, look_at: str | None, fov: float | None, size: str | None) -> "gazecast.Display":
+    display = opt.given(fov=fov, size=opt.pixels(size))
+    if eye is None and look_at is None:
+        return gazecast.Display(**display)
+    if eye is None or look_at is None:
+        raise InputError("--eye and --look-at go together. Give both, or neither to have a view chosen.")
+    return gazecast.View(eye=opt.numbers(eye, "--eye"), look_at=opt.numbers(look_at, "--look-at"), **display)
+
+
+def _lighting(unlit: bool, sun: str | None) -> "gazecast.Lighting":
+    if sun is None:
+        return gazecast.UNLIT if unlit else gazecast.DAYLIGHT
+    if unlit:
+        raise InputError("--unlit has no sun. Give only one of --unlit and --sun.")
+    azimuth, elevation = opt.numbers(sun, "--sun", "AZIMUTH,ELEVATION")
+    return gazecast.Lighting(sun_azimuth=azimuth, sun_elevation=elevation)
+
+
+def _placed(text: str, own_figure: "gazecast.Figure | None") -> tuple[tuple[float, ...], "gazecast.Figure"]:
+    posture: Any
+    point, posture = text.rsplit(",", 1) if text.count(",") == 3 else (text, "standing")
+    posture = posture.strip().lower()
+    if own_figure is not None and posture != own_figure.posture:
+        raise InputError(f"--place {text}: a --figure file has only its own pose. Leave out the posture.")
+    return opt.numbers(point, "--place"), own_figure or gazecast.default_figure(posture)
