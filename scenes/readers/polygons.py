@@ -46,6 +46,20 @@ def triangulate(positions: np.ndarray, indices: np.ndarray, sizes: np.ndarray) -
     return np.concatenate(corners), np.concatenate(sources)
 
 
+def with_holes(rings: list[np.ndarray]) -> np.ndarray:
+    """(triangles, 3) corner numbers for one outline and any holes in it, each given as (corners, 3) positions."""
+    from mapbox_earcut import triangulate_float64
+
+    points = np.concatenate(rings, dtype=np.float64) - rings[0][0]
+    outline = points[: len(rings[0])]
+    normal = np.cross(outline[:-1], outline[1:]).sum(axis=0)
+    flat = np.ascontiguousarray(np.delete(points, np.abs(normal).argmax(), axis=1))
+    ends = np.cumsum([len(ring) for ring in rings], dtype=np.uint32)
+    ears = triangulate_float64(flat, ends).reshape(-1, 3).astype(np.int64)
+    first, second, third = points[ears.T]
+    return ears if np.cross(second - first, third - first).sum(axis=0) @ normal >= 0 else ears[:, ::-1]
+
+
 def check_indices(indices: np.ndarray, count: int, kind: str = "vertex") -> None:
     if indices.size and (indices.min() < 0 or indices.max() >= count):
         raise Fault(f"a face has a {kind} index that is out of range (there are {count:,} to choose from)")
@@ -65,15 +79,6 @@ def _cut(outlines: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         folded[:] = False
     cuts, owners = [fans[~folded].reshape(-1, 3)], [np.repeat(np.flatnonzero(~folded), size - 2)]
     for polygon in np.flatnonzero(folded):
-        cuts.append(_clip_ears(spokes[polygon], normals[polygon]))
+        cuts.append(with_holes([outlines[polygon]]))
         owners.append(np.full(len(cuts[-1]), polygon))
     return np.concatenate(cuts), np.concatenate(owners)
-
-
-def _clip_ears(outline: np.ndarray, normal: np.ndarray) -> np.ndarray:
-    from mapbox_earcut import triangulate_float64
-
-    flat = np.ascontiguousarray(np.delete(outline, np.abs(normal).argmax(), axis=1), np.float64)
-    ears = triangulate_float64(flat, np.array([len(flat)], np.uint32)).reshape(-1, 3).astype(np.int64)
-    # Corners taken in the outline's order keep its winding.
-    return np.sort(ears, axis=1)
