@@ -5,7 +5,9 @@ import numpy as np
 
 PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_INFERNO)[:, 0, ::-1].copy()
 """uint8 (256, 3), red, green and blue."""
-OPACITY = 0.7
+ALPHAS = np.interp(np.arange(256), (0, 128), (0.45, 1))
+"""Low values are more transparent, so that the scene shows where there is nothing to see in the map."""
+OPACITY = 0.85
 FULL_RANGE = "hiding", "blending", "relevance", "concealment"
 """Shown from 0 to 1. The other maps use a small part of that range, and are shown up to their peak."""
 
@@ -18,9 +20,11 @@ def shades(values: np.ndarray, name: str) -> tuple[np.ndarray, float]:
 
 def heat_picture(picture: np.ndarray, values: np.ndarray, name: str) -> np.ndarray:
     """uint8 RGB: a map in the palette's colours, over a grey copy of the picture."""
-    heat = cv2.applyColorMap(shades(values, name)[0], PALETTE[:, None])
-    grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), cv2.COLOR_GRAY2RGB)
-    return cv2.addWeighted(heat, OPACITY, grey, 1 - OPACITY, 0)
+    places, alphas = shades(values, name)[0], OPACITY * ALPHAS
+    heat = cv2.applyColorMap(places, (PALETTE * alphas[:, None]).astype(np.uint8)[:, None])
+    through = cv2.LUT(places, (255 * (1 - alphas)).astype(np.uint8))
+    grey = cv2.multiply(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), through, scale=1 / 255)
+    return cv2.add(heat, cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB))
 
 
 def png(picture: np.ndarray) -> bytes:

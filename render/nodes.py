@@ -9,6 +9,7 @@ from panda3d import core
 from gazecast.assets.parts import Material
 from gazecast.scenes.level import Level
 
+BACKS_RECEDE = 1.0001
 WRAPS = {
     "repeat": core.SamplerState.WM_repeat,
     "clamp": core.SamplerState.WM_clamp,
@@ -24,7 +25,7 @@ CONTENTS = {
 
 def level_node(level: Level) -> core.NodePath:
     """The level as one batch of triangles for each material."""
-    root = _root("level")
+    batches = core.NodePath("batches")
     vertices = _vertex_data(vertex=level.positions, normal=level.normals, texcoord=level.uvs, color=level.colours)
     textures = {id(picture): _texture(picture) for picture in level.textures}
     least_alphas = {id(picture): picture[..., 3].min() / 255 for picture in level.textures}
@@ -32,7 +33,7 @@ def level_node(level: Level) -> core.NodePath:
     order = np.argsort(level.material_ids, kind="stable")
     starts = np.searchsorted(level.material_ids[order], np.arange(1, len(level.materials)))
     for material, rows in zip(level.materials, np.split(order, starts), strict=True):
-        batch = _attach_triangles(root, vertices, level.triangles[rows])
+        batch = _attach_triangles(batches, vertices, level.triangles[rows])
         batch.set_shader_input("material", core.Vec4(*material.colour))
         options = []
         if material.texture is not None:
@@ -42,6 +43,14 @@ def level_node(level: Level) -> core.NodePath:
         if material.colour[3] * least_vertex_alpha * least_alphas.get(id(material.texture), 1) < 0.5:
             options.append("CUT_OUT")
         batch.set_shader(_shader("level", *options))
+    # Both sides are drawn, and a front wins where it coincides with a back, as a ceiling does with the floor above.
+    # The picture is drawn upside down, which swaps the windings.
+    root, cull = _root("level"), core.CullFaceAttrib
+    for culled, recede in ((cull.M_cull_counter_clockwise, 1.0), (cull.M_cull_clockwise, BACKS_RECEDE)):
+        side = root.attach_new_node("side")
+        side.set_attrib(cull.make(culled))
+        side.set_shader_input("recede", recede)
+        batches.instance_to(side)
     return root
 
 

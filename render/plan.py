@@ -27,10 +27,10 @@ class Sheet:
     pixels: int
 
     @classmethod
-    def around(cls, points: np.ndarray, pixels: int) -> "Sheet":
-        """Holds all of the points with a margin, and is at most twice as long as it is wide."""
+    def around(cls, points: np.ndarray, pixels: int, aspect: float = 2.5) -> "Sheet":
+        """Holds all of the points with a margin, and is at most `aspect` times as long as it is wide."""
         low, high = (np.array([extreme(points[:, axis]) for axis in range(2)]) for extreme in (np.min, np.max))
-        half = np.maximum(high - low, (high - low).max() / 2) * 0.53 + 1.5
+        half = np.maximum(high - low, (high - low).max() / aspect) * 0.53 + 1.5
         return cls((low + high) / 2 - half, (low + high) / 2 + half, pixels)
 
     @property

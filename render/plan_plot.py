@@ -22,7 +22,7 @@ CONTEXT = 60.0
 
 
 def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> None:
-    """Writes a picture with a panel for each storey. Waypoints with fewer than six links show where the walk stopped."""
+    """Writes a panel for each storey. Waypoints with fewer than six links show where the walk stopped."""
     points, panels = waypoints.points, storeys(waypoints)
     built = level.origin + np.percentile(level.positions[:: len(level.positions) // 50_000 + 1], (1, 99), axis=0)
     walked = np.array([[extreme(axis) for axis in points.T] for extreme in (np.min, np.max)])

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gazecast.maps.hiding_places import best_hiding_places
 from gazecast.maps.pixelbank import Pixelbank, Status
-from gazecast.render.heat import OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.heat import ALPHAS, OPACITY, PALETTE, jpeg, png, shades
 from gazecast.render.plan import Sheet, draw_storey, storeys
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import Figure, Target
@@ -31,6 +31,7 @@ LAYERS = {
 }
 COLUMNS = "x", "y", "z", "depth", "visible_fraction", "contrast", "left", "top", "right", "bottom"
 OUT_OF_VIEW, HIDDEN = (214, 219, 224), (120, 170, 205)
+MARK = 25, 227, 255
 THUMBNAIL = 320, 240
 PLAN_PIXELS = 900
 
@@ -54,7 +55,7 @@ def report_page(
     table = np.column_stack([*(placements[name] for name in COLUMNS), pixelbank.mask_starts])
     data = {
         "layers": layers,
-        "palette": PALETTE.tolist(),
+        "palette": np.column_stack([PALETTE, 255 * ALPHAS]).astype(int).tolist(),
         "columns": [*COLUMNS, "start"],
         "placements": _deflated(table.T.astype("<f8")),
         "masks": _deflated(pixelbank.mask_words.astype("<u2", copy=False)),
@@ -83,7 +84,7 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
     """The part of the plan round the eye and what it sees, with waypoints coloured by how well they hide a figure."""
     placements = pixelbank.placements
     seen = waypoints.points[placements["waypoint"]] if len(placements) else waypoints.points
-    sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS)
+    sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS, aspect=1.2)
     colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], np.uint8(HIDDEN), np.uint8(OUT_OF_VIEW))
     colours[placements["waypoint"]] = PALETTE[np.rint(255 * (1 - placements["visible_fraction"])).astype(int)]
 
@@ -128,6 +129,9 @@ def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: 
         left = np.clip((place["left"] + place["right"] - columns) // 2, 0, width - columns)
         method = cv2.INTER_AREA if rows > THUMBNAIL[1] else cv2.INTER_CUBIC
         close_up = cv2.resize(picture[top : top + rows, left : left + columns], THUMBNAIL, interpolation=method)
+        zoom, (x0, y0, x1, y1) = THUMBNAIL[1] / rows, place[["left", "top", "right", "bottom"]].tolist()
+        low, high = (np.subtract(corner, (left, top)) * zoom for corner in ((x0, y0), (x1, y1)))
+        cv2.rectangle(close_up, (low - 9).astype(int).tolist(), (high + 9).astype(int).tolist(), MARK, 2)
         thumbnails.append(_uri(jpeg(close_up), "jpeg"))
     return thumbnails
 

@@ -27,7 +27,7 @@ async function showLayer() {
   layer = name ? { name, shades, ...data.layers[name] } : null;
   const coloured = new ImageData(width, height);
   if (layer) {
-    const palette = new Uint32Array(Uint8Array.from(data.palette.flatMap((rgb) => [...rgb, 255])).buffer);
+    const palette = new Uint32Array(Uint8Array.from(data.palette.flat()).buffer);
     const pixels = new Uint32Array(coloured.data.buffer);
     for (let i = 0; i < pixels.length; i++) pixels[i] = palette[shades[4 * i]];
     byId("meaning").textContent = layer.meaning;
@@ -44,7 +44,7 @@ function showOpacity() {
   const opacity = Number(byId("opacity").value);
   byId("heat").style.opacity = opacity;
   // The scene's own colours would be read as the palette's.
-  byId("scene").style.filter = layer ? `grayscale(${Math.min(opacity * 1.5, 1)})` : "";
+  byId("scene").style.filter = layer ? `grayscale(${opacity})` : "";
 }
 
 function outline(placement) {
@@ -86,7 +86,7 @@ function inspect(event) {
   byId("pixel").textContent = `Row ${row}, column ${column}: ${value}${count}${more}.`;
   position(byId("pin"), row + 0.5, column + 0.5);
 
-  const mostHidden = entries.reduce((a, b) => (b.visible_fraction < a.visible_fraction ? b : a), entries[0]);
+  const mostHidden = entries.reduce((a, b) => (b.visible_fraction <= a.visible_fraction ? b : a), entries[0]);
   const body = document.querySelector("#entries tbody");
   body.replaceChildren();
   for (const entry of entries.slice(0, MOST_ROWS)) {
@@ -107,7 +107,7 @@ function inspect(event) {
 }
 
 for (const ramp of document.querySelectorAll(".ramp")) {
-  ramp.style.background = `linear-gradient(to right, ${data.palette.filter((_, i) => i % 15 === 0).map((rgb) => `rgb(${rgb})`)})`;
+  ramp.style.background = `linear-gradient(to right, ${data.palette.filter((_, i) => i % 15 === 0).map((rgba) => `rgb(${rgba.slice(0, 3)})`)})`;
 }
 document.querySelectorAll("#places li").forEach((card, index) => {
   const place = bestPlaces[index];

@@ -16,7 +16,8 @@ from gazecast.sim.explorer.obstacles import obstacles_of
 from gazecast.sim.explorer.thinning import thin
 from gazecast.sim.explorer.walker import Walker
 
-MAX_SPOTS = 4 * MAX_WAYPOINTS
+SPARE_SPOTS = 100 * MAX_STOREYS
+MAX_SPOTS = 4 * MAX_WAYPOINTS + SPARE_SPOTS
 MAX_PAGES = 50_000_000
 DECIMALS = 4
 
@@ -59,7 +60,7 @@ class Walk:
             corner=(x, y),
             page_numbers=np.zeros((rows, columns), np.int32),
             pages=np.zeros((256, PAGE, PAGE), np.int32),
-            spots=np.zeros(1 << 18, SPOT),
+            spots=np.zeros(min(columns * rows * PAGE**2 + SPARE_SPOTS, MAX_SPOTS), SPOT),  # untouched, they cost nothing
             used=np.ones(2, np.int64),
             floors=np.empty((MAX_STOREYS, 2)),
         )
@@ -132,7 +133,7 @@ class Walk:
         return Region(len(self.regions) + 1, self.positions(np.array([start]))[0], area, stopped)
 
     def _grow(self) -> None:
-        if self.lattice.used[SPOTS] > MAX_SPOTS:
+        if self.lattice.used[SPOTS] > MAX_SPOTS - SPARE_SPOTS:
             raise self._too_large()
         pages, spots = self.lattice.pages, self.lattice.spots
         self.lattice = self.lattice._replace(
