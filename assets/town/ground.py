@@ -43,4 +43,4 @@ def countryside(mesh: Mesh, x: Span, y: Span) -> None:
         # Haze is as bright on a shaded slope as on a sunlit one, so the shaded ones are painted paler.
         for index, haze in enumerate((1.14 - 0.2 * np.sin(angles + 0.6)).tolist()):
             corners = foot[index], foot[index - 1], top[index - 1], top[index]
-            mesh.at(name="hills").quad(paint, *corners, (1.22 * haze, haze), smooth=True)
+            mesh.at(name="hills").quad(paint, *corners, (1.12 * haze, haze), smooth=True)

@@ -5,17 +5,17 @@ from itertools import product
 
 import numpy as np
 
-from gazecast.assets.town import paints
+from gazecast.assets.town import paints, stairs
 from gazecast.assets.town.ground import KERB, pavement
-from gazecast.assets.town.mesh import Mesh, Span, about
+from gazecast.assets.town.mesh import Mesh, Span, about, grown
 from gazecast.assets.town.props import bench
 from gazecast.assets.town.roofs import hipped_roof
-from gazecast.assets.town.walls import Band, Hole, plug, reveal, wall
+from gazecast.assets.town.walls import INDOORS, THICKNESS, Band, Hole, plug, reveal, wall
 
 _CORNICE = [(0, -0.3), (0.16, -0.14), (0.16, 0), (0, 0.03)]
 
 
-def church(mesh: Mesh, width: float = 10, depth: float = 7, height: float = 8) -> None:
+def church(mesh: Mesh, width: float = 9, depth: float = 7, height: float = 8) -> None:
     """A gabled nave with an open door, whose front runs along X."""
     pavement(mesh.at(name="pavement"), width, depth)
     mesh = mesh.at(z=KERB)
@@ -24,7 +24,7 @@ def church(mesh: Mesh, width: float = 10, depth: float = 7, height: float = 8) -
     door = Hole(about(middle, 2.2), (0, 3.9), arched=True)
     for index, (side, length) in enumerate(mesh.at(z=0.04).sides(width, depth)):
         wall(side, length, [Band(stone, (0, height), (0.9, 1))], [] if index else [door], paints.ROOM)
-        for x in (0.35, length - 0.35, *([] if index else [middle - 2.4, middle + 2.4])):
+        for x in (0.35, length - 0.35, *([] if index else [middle - 2.2, middle + 2.2])):
             side.box(paints.TRIM, about(x, 0.6), (-0.14, 0.1), (0, height - 0.2))
         if index % 2 == 0:
             side.quad(stone, (0, 0, height), (width, 0, height), (middle, 0, apex), (middle, 0, apex))
@@ -44,22 +44,40 @@ def church(mesh: Mesh, width: float = 10, depth: float = 7, height: float = 8) -
         rose.at(turn=turn).rod(paints.TRIM, (-0.88, 0, 0.05), (0.88, 0, 0.05), 0.04, sides=3)
 
 
-def bell_tower(mesh: Mesh, width: float = 4.2, shaft: float = 13.2) -> None:
-    span, stone, belfry = (0, width), paints.SANDSTONE, 3.4
-    mesh.box(stone, span, span, (0, shaft), (0.9, 1))
+def bell_tower(mesh: Mesh) -> None:
+    """A square shaft with a stair that winds up inside it to the belfry."""
+    rise, flights, belfry, stone = 1.1, 12, 3.4, paints.SANDSTONE
+    landing = THICKNESS + stairs.WIDTH
+    width, shaft = 2 * landing + stairs.run(rise), flights * rise
+    span, inside = (0, width), (THICKNESS - 0.02, width - THICKNESS + 0.02)
+    mesh = mesh.at(z=KERB + 0.06)
+    mesh.box(paints.LIMESTONE, grown(span, 0.1), grown(span, 0.1), (-KERB - 0.06, 0))
+    door = Hole((0.45, 1.55), (0, 2.6), arched=True)
+    arches = [Hole(about(width / 2 + offset, 1.35), (0.5, 2.7), arched=True) for offset in (-0.95, 0.95)]
+    sides = [side for side, _ in mesh.sides(width, width)]
+    for side in sides:
+        wall(side, width, [Band(stone, (0, shaft), (0.9, 1))], [door] if side is sides[0] else [], stone)
+        plug(side, paints.SOOT, Hole(about(width / 2, 0.4), (6.6, 8), arched=True), -0.02)
+        top = side.at(z=shaft)
+        _clock(top.at(width / 2, 0, -1.7, tilt=90))
+        wall(top, width, [Band(stone, (0, belfry), (1, 0.85))], arches, stone)
+        for arch in arches:
+            reveal(top, paints.TRIM, arch)
+            top.box(paints.TRIM, grown(arch.x, 0.15), (-0.1, THICKNESS + 0.02), (0.4, 0.52))
+    reveal(sides[0], paints.TRIM, door)
     for z in (5, shaft - 3.4, shaft):
         mesh.at(z=z).moulding(paints.TRIM, span, span, _CORNICE)
-    arches = [Hole(about(width / 2 + offset, 1.15), (0, 2.5), arched=True) for offset in (-0.8, 0.8)]
-    for side, _ in mesh.at(z=shaft).sides(width, width):
-        wall(side, width, [Band(stone, (0, belfry), (1, 0.85))], arches, stone)
-        for arch in arches:
-            reveal(side, paints.TRIM, arch)
-        _clock(side.at(width / 2, 0, -1.8, tilt=90))
-        plug(side, paints.SOOT, Hole(about(width / 2, 0.4), (-6.6, -5.2), arched=True), -0.02)
-    bell = [(0.6, 0.8), (0.42, 1.1), (0.32, 1.7), (0.06, 1.9), (0.06, belfry)]
+
+    for number in range(flights):
+        turn = sides[number % 4].at(y=inside[0], z=number * rise, name="stairs")
+        stairs.flight(turn.at(landing), paints.TRIM, rise, shade=INDOORS)
+        if number < flights - 1:
+            turn.box(paints.OAK, (width - landing, inside[1]), (0, stairs.WIDTH + 0.02), (rise - 0.15, rise))
+    mesh.at(name="floor").box(paints.OAK, inside, (inside[0], landing), (shaft - 0.15, shaft))
+    bell = [(0.6, 1.3), (0.42, 1.6), (0.32, 2.2), (0.06, 2.4), (0.06, belfry)]
     mesh.at(width / 2, width / 2, shaft, name="bell").lathe(paints.BRONZE, bell)
     mesh.sheet(paints.OAK, span, span, shaft + belfry - 0.05)
-    hipped_roof(mesh.at(z=shaft + belfry, name="roof"), width, width, slope=0.85)
+    hipped_roof(mesh.at(z=shaft + belfry, name="roof"), width, width, slope=0.75)
 
 
 def _clock(mesh: Mesh) -> None:

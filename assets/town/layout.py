@@ -21,10 +21,10 @@ HIDING_SPOTS = {
     "white-house-terrace": (-4.98, 17.54, 3.08),
     "red-house-terrace": (-5.1, 31.2, 6.58),
     "arcade": (12.27, 15.87, 0.18),
-    "town-hall-upstairs": (13.31, 16.81, 3.78),
     "town-hall-terrace": (13.31, 16.81, 7.38),
     "inn-terrace": (22.34, -7.6, 6.38),
-    "church": (1.4, 45.0, 0.16),
+    "church": (0.9, 45.0, 0.16),
+    "belfry": (7.8, 41.0, 13.38),
 }
 """Floor points that can be reached on foot from the eye."""
 
@@ -130,7 +130,7 @@ def _houses(town: Mesh) -> None:
 
 def _landmarks(town: Mesh) -> None:
     landmarks.church(town.at(-3.6, 41.5, name="church"))
-    landmarks.bell_tower(town.at(6.2, 40, name="bell-tower"))
+    landmarks.bell_tower(town.at(5.36, 40, name="bell-tower"))
     landmarks.town_wall(town.at(name="town-wall"), _WEST_EAST, _SOUTH_NORTH)
     countryside(town.at(name="countryside"), _WEST_EAST, _SOUTH_NORTH)
 
@@ -146,7 +146,7 @@ def _square(town: Mesh) -> None:
     props.low_wall(town.at(-8.6, -9.3, turn=10, name="low-wall-1"), 4.8)
     props.low_wall(town.at(6, -16, turn=-5, name="low-wall-2"), 6)
     props.low_wall(town.at(-14, 41, name="low-wall-3"), 7)
-    props.crates(town.at(1.3, 5, turn=-24, name="crates-1"), [2, 1])
+    props.crates(town.at(1.6, 5, turn=-24, name="crates-1"), [2, 1])
     props.crates(town.at(-12.5, -16.5, turn=70, name="crates-2"), [1, 2, 1])
     props.crates(town.at(24, 8, turn=30, name="crates-3"), [2, 1])
     props.washing_line(town.at(-8.2, 15.6, 3.08, turn=25, name="washing"), 4.2, 2.1)
@@ -163,7 +163,7 @@ def _greenery(town: Mesh) -> None:
     trees = [(-7.2, -17.6, 0), (11, -13, 0), (27, 24, 0), (-20, 44, 0), (28.5, 4, 0)]
     _scatter(town, "plane-tree", plants.plane_tree, trees)
     _scatter(town, "cypress", plants.cypress, [(12.6, 39, 0), (10.8, 32, 0), (-6.5, 44, 0), (-9, 47, 0)])
-    _scatter(town, "shrub", plants.potted_shrub, [(-0.8, 38.5, 0), (3.6, 38.5, 0), (8.9, 13.6, 0)])
+    _scatter(town, "shrub", plants.potted_shrub, [(-0.8, 39, 0), (7.8, 38.8, 0), (8.9, 13.6, 0)])
     plants.bougainvillea(town.at(-9.55, 14.35, KERB, name="white-house/bougainvillea"), 3.5, 3)
 
 

@@ -171,7 +171,11 @@ class Quads:
         """Projects textures onto each face's plane, so that they run on unbroken from one face to the next."""
         across = np.where(np.abs(normals[:, 2:]) > 0.999, self.grain, _unit(np.cross([0, 0, 1], normals)))
         in_metres = self.corners @ np.stack([across, np.cross(normals, across)], axis=-1)
-        repeat = np.array([SURFACES[surface].metres for _, surface in self.owners])[:, None, None]
+        surfaces = [SURFACES[surface] for _, surface in self.owners]
+        draped = np.array([surface.draped for surface in surfaces])
+        # Spread outwards with height, or steep hillsides would be streaked.
+        in_metres[draped] = self.corners[draped, :, :2] * (1 + self.corners[draped, :, 2:] / 120)
+        repeat = np.array([surface.metres for surface in surfaces])[:, None, None]
         return np.where(repeat > 0, in_metres / np.where(repeat > 0, repeat, 1), [(0, 0), (1, 0), (1, 1), (0, 1)])
 
 

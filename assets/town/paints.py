@@ -12,10 +12,14 @@ from gazecast.assets.town import textures
 
 
 class Surface(NamedTuple):
-    """A texture that repeats every `metres`, or is stretched once over each face if that is 0."""
+    """A texture that repeats every `metres`, or is stretched once over each face if that is 0.
+
+    A draped one is laid over the land as a whole, instead of onto each face's plane.
+    """
 
     draw: Callable[[Generator], np.ndarray] | None
     metres: float = 0
+    draped: bool = False
 
 
 SURFACES = {
@@ -40,7 +44,7 @@ SURFACES = {
     "blossom": Surface(partial(textures.foliage, leaves=170, leaf=(5, 4), blossom=0.62)),
     "bakery-sign": Surface(partial(textures.sign, word="FORNO")),
     "bar-sign": Surface(partial(textures.sign, word="BAR")),
-    "scrub": Surface(textures.scrub, 90),
+    "scrub": Surface(textures.scrub, 90, draped=True),
 }
 
 
