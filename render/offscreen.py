@@ -1,59 +1,96 @@
 """A Panda3D buffer that needs no window and no ShowBase, and changes no global setting."""
 
+import atexit
+import os
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
+from multiprocessing.pool import ThreadPool
+from threading import Lock
+from typing import TypeVar
 
 import numpy as np
 from panda3d import core
 
 from gazecast.maps.errors import GazecastError
 
+Result = TypeVar("Result")
+Size = tuple[int, int]
+
 NO_OPENGL = (
     "No OpenGL context could be made. No GPU is needed, but Linux needs EGL and Mesa: "
     "`apt-get install libegl1 libgl1 libgl1-mesa-dri` or `dnf install mesa-libEGL mesa-libGL mesa-dri-drivers`."
 )
+FORKED = (
+    "This process was forked from one that had rendered, and OpenGL does not survive that. "
+    'Start workers with multiprocessing.get_context("spawn").'
+)
 
 
 class Offscreen:
-    """Draws scene graphs whose shaders do their own projection. Get the process's one from `offscreen()`."""
+    """Draws scene graphs whose shaders do their own projection. Get the process's one from `offscreen()`.
+
+    On Linux it draws on a thread of its own, because a thread that has a window's context cannot take an EGL one.
+
+    Attributes:
+        renderer: the OpenGL driver's name and version.
+    """
 
     def __init__(self) -> None:
-        self._pipe = _make_pipe()
-        if self._pipe is None or not self._pipe.is_valid():
-            raise GazecastError(NO_OPENGL)
-        self._engine = core.GraphicsEngine()
-        # Holds the context, and with it the levels' textures and vertices, while buffers come and go.
-        self._host = self._make_buffer((1, 1), host=None)
-        if self._host is None:
-            raise GazecastError(NO_OPENGL)
-        self._host.set_active(False)
+        self._process, self._thread = os.getpid(), ThreadPool(1) if sys.platform == "linux" else None
+        self._engine, self._lent = core.GraphicsEngine(), Lock()
         self._buffer: core.GraphicsOutput | None = None
         self._colour, self._z = core.Texture("colour"), core.Texture("z")
         self._camera = core.NodePath(core.Camera("camera"))
+        atexit.register(self._close)
+        self.renderer = self._with_context(self._open)
 
-    @property
-    def renderer(self) -> str:
-        """The OpenGL driver's name and version."""
+    @contextmanager
+    def drawn(self, scene: core.NodePath, size: Size) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Lends the colour bytes (height, width, 4) and the z-buffer, which the next drawing overwrites."""
+        with self._lent:
+            yield self._with_context(lambda: self._draw(scene, size))
+
+    def _with_context(self, work: Callable[[], Result]) -> Result:
+        if os.getpid() != self._process:
+            raise GazecastError(FORKED)
+        return self._thread.apply(work) if self._thread else work()
+
+    def _open(self) -> str:
+        self._pipe = _make_pipe()
+        # This buffer holds the context, and with it the levels' textures and vertices, while others come and go.
+        self._host = self._make_buffer((1, 1), host=None) if self._pipe and self._pipe.is_valid() else None
+        if self._host is None:
+            raise GazecastError(NO_OPENGL)
+        self._host.set_active(False)
         context = self._host.get_gsg()
         return f"{context.driver_renderer}, OpenGL {context.driver_version}"
 
-    def draw(self, scene: core.NodePath, size: tuple[int, int]) -> tuple[np.ndarray, np.ndarray]:
-        """Returns the colour bytes (height, width, 4) and the z-buffer, which hold until the next call."""
+    def _close(self) -> None:
+        if os.getpid() == self._process:
+            self._with_context(self._engine.remove_all_windows)
+            if self._thread:
+                self._thread.close()
+
+    def _draw(self, scene: core.NodePath, size: Size) -> tuple[np.ndarray, np.ndarray]:
         if self._buffer is None or tuple(self._buffer.size) != size:
             self._resize(size)
+        before = self._z.image_modified
         self._camera.node().scene = scene
         self._engine.render_frame()
         self._camera.node().scene = core.NodePath()
-        shape = size[1], size[0]
-        colour = np.frombuffer(self._colour.get_ram_image(), np.uint8).reshape(*shape, 4)
-        return colour, np.frombuffer(self._z.get_ram_image(), np.float32).reshape(shape)
+        if self._z.image_modified == before:  # Panda3D only logs a failure, and leaves the last picture
+            raise self._cannot_draw(size)
+        colour = np.frombuffer(self._colour.get_ram_image(), np.uint8).reshape(*size[::-1], 4)
+        return colour, np.frombuffer(self._z.get_ram_image(), np.float32).reshape(size[::-1])
 
-    def _resize(self, size: tuple[int, int]) -> None:
+    def _resize(self, size: Size) -> None:
         if self._buffer is not None:
             self._engine.remove_window(self._buffer)
         self._buffer = self._make_buffer(size, self._host)
         if self._buffer is None:
-            raise GazecastError(f"{self.renderer} cannot draw {size[0]} x {size[1]} pixels. Choose a smaller --size.")
+            raise self._cannot_draw(size)
         output = core.GraphicsOutput
         for texture, plane in ((self._colour, output.RTP_color), (self._z, output.RTP_depth)):
             texture.auto_texture_scale = core.ATS_none
@@ -62,7 +99,7 @@ class Offscreen:
         self._buffer.set_clear_depth_active(True)
         self._buffer.make_display_region().camera = self._camera
 
-    def _make_buffer(self, size: tuple[int, int], host: core.GraphicsOutput | None) -> core.GraphicsOutput:
+    def _make_buffer(self, size: Size, host: core.GraphicsOutput | None) -> core.GraphicsOutput:
         properties = core.FrameBufferProperties()
         properties.rgb_color = True
         if host is not None:
@@ -73,6 +110,9 @@ class Offscreen:
         window = core.WindowProperties.size(*size)
         flags = core.GraphicsPipe.BF_refuse_window
         return self._engine.make_output(self._pipe, "gazecast", 0, properties, window, flags, *context)
+
+    def _cannot_draw(self, size: Size) -> GazecastError:
+        return GazecastError(f"{self.renderer} cannot draw {size[0]} x {size[1]} pixels. Choose a smaller --size.")
 
 
 def _make_pipe() -> core.GraphicsPipe | None:

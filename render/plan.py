@@ -71,7 +71,7 @@ def storeys(waypoints: Waypoints) -> list[Storey]:
     order = np.argsort(columns, kind="stable")
     pairs = np.flatnonzero(np.diff(columns[order]) == 0)
     uppers = np.maximum(z[order[pairs]], z[order[pairs + 1]])
-    floors = []
+    floors: list[float] = []
     while len(uppers) >= 20 and len(floors) < MAX_STOREYS - 1:
         heights, counts = np.unique(np.round(uppers * 2) / 2, return_counts=True)
         if counts.max() < 20:
@@ -96,7 +96,7 @@ def draw_storey(level: Level, waypoints: Waypoints, storey: Storey, sheet: Sheet
     distances, labels = cv2.distanceTransformWithLabels(
         (owners < 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )
-    nearest = owners[owners >= 0][labels - 1]
+    nearest = owners[owners >= 0][labels.astype(np.int32, copy=False) - 1]
 
     step = waypoints.step * sheet.scale
     if step >= DOTS_FROM:

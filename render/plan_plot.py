@@ -35,7 +35,7 @@ def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> 
         colours[np.bincount(waypoints.links.ravel(), minlength=len(points)) < 6] = STOPPED
 
     width, height = sheet.size
-    columns = min(len(panels), math.ceil(math.sqrt(len(panels) * height / width) - 0.01))
+    columns = min(range(1, len(panels) + 1), key=lambda n: max(n * width / 1.6, math.ceil(len(panels) / n) * height))
     rows = math.ceil(len(panels) / columns)
     figure = Figure(
         ((columns * (width + 90) + 110) / DPI, (rows * (height + 80) + 90) / DPI), DPI, layout="constrained"
@@ -59,8 +59,12 @@ def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> 
     key = [
         Line2D([], [], ls="", marker="*", markersize=14, color="crimson", label="start"),
         Line2D([], [], ls="", marker="o", color=HEIGHTS(0.0), label="waypoint, coloured by height"),
-        Line2D([], [], ls="", marker="o", color=np.divide(STOPPED, 255), label="the walk stopped here"),
-        *(Line2D([], [], color=np.divide(colour, 255), label=f"level, cut {cut} m up") for cut, colour in WALL_CUTS),
+        Line2D([], [], ls="", marker="o", color=_hex(STOPPED), label="the walk stopped here"),
+        *(Line2D([], [], color=_hex(colour), label=f"level, cut {cut} m up") for cut, colour in WALL_CUTS),
     ]
     figure.legend(handles=key, loc="outside lower center", ncols=len(key), frameon=False)
     figure.savefig(path, pil_kwargs={"compress_level": 3})
+
+
+def _hex(colour: tuple[int, int, int]) -> str:
+    return f"#{bytes(colour).hex()}"

@@ -34,15 +34,16 @@ def reference_pixelbank(
 
 
 def _measure(stage: Stage, view: View, frame: Frame, target: Target, waypoint: int) -> Batch | None:
-    _, z_alone = stage.draw(view, frame.lighting, [target], with_level=False)
-    silhouette = z_alone < 1
+    with stage.drawn(view, frame.lighting, [target], with_level=False) as (_, z):
+        silhouette = z < 1
     if not silhouette.any():
         return None
     left, top, right, bottom = background_box(_box(silhouette), *frame.size)
     window = np.s_[top:bottom, left:right]
 
-    colour, z = stage.draw(view, frame.lighting, [target])
-    depth, level_depth, silhouette = metres(z[window]), frame.depth[window], silhouette[window]
+    with stage.drawn(view, frame.lighting, [target]) as (pixels, z):
+        colour, depth = pixels[window].copy(), metres(z[window])
+    level_depth, silhouette = frame.depth[window], silhouette[window]
     visible = silhouette & (depth < level_depth)
     if not visible.any():
         return None
@@ -53,7 +54,7 @@ def _measure(stage: Stage, view: View, frame: Frame, target: Target, waypoint: i
     sighting["waypoint"], sighting["depth"] = waypoint, mean_depth
     sighting["total_px"], sighting["visible_px"] = np.count_nonzero(silhouette), np.count_nonzero(visible)
     sighting["background_px"] = np.count_nonzero(background)
-    sighting["figure_squares"] = _squares(colour[window], visible)
+    sighting["figure_squares"] = _squares(colour, visible)
     sighting["background_squares"] = _squares(frame.colour[window], background)
     x0, y0, x1, y1 = _box(visible)
     sighting[["left", "top", "right", "bottom"]] = left + x0, top + y0, left + x1, top + y1

@@ -85,7 +85,7 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
     placements = pixelbank.placements
     seen = waypoints.points[placements["waypoint"]] if len(placements) else waypoints.points
     sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS, aspect=1.2)
-    colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], np.uint8(HIDDEN), np.uint8(OUT_OF_VIEW))
+    colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], HIDDEN, OUT_OF_VIEW).astype(np.uint8)
     colours[placements["waypoint"]] = PALETTE[np.rint(255 * (1 - placements["visible_fraction"])).astype(int)]
 
     return {
@@ -112,7 +112,7 @@ def _cone(frame: Frame, sheet: Sheet, floor: float) -> np.ndarray:
     beyond_sheet = 2 * np.linalg.norm(sheet.high - sheet.low)
     depths = np.minimum((frame.eye[2] - floor) / np.maximum(-rays[:, 2:], 1e-9), beyond_sheet)
     corners = np.vstack([rays[:, :2] * depths, (0, 0)])
-    return frame.eye[:2] + corners[cv2.convexHull(corners.astype(np.float32), returnPoints=False).ravel()]
+    return frame.eye[:2] + corners[cv2.convexHull(corners.astype(np.float32), returnPoints=False).ravel().astype(int)]
 
 
 def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: np.ndarray) -> list[str]:

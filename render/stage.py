@@ -1,6 +1,7 @@
 """Draws a level, and figures in it, with Panda3D."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -28,15 +29,16 @@ class Stage:
 
     def frame(self, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
         """Renders the level under a sky, with any targets standing in it."""
-        colour, z = self.draw(view, lighting, targets)
-        frame = Frame(cv2.cvtColor(colour, cv2.COLOR_RGBA2RGB), metres(z), view.matrix, view.projection, lighting)
+        with self.drawn(view, lighting, targets) as (colour, z):
+            frame = Frame(cv2.cvtColor(colour, cv2.COLOR_RGBA2RGB), metres(z), view.matrix, view.projection, lighting)
         _paint_sky(frame)
         return frame
 
-    def draw(
+    @contextmanager
+    def drawn(
         self, view: View, lighting: Lighting, targets: Sequence[Target], with_level: bool = True
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Returns RGBA bytes and the z-buffer, which hold until the next drawing."""
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Lends RGBA bytes and the z-buffer."""
         to_clip = TOP_ROW_FIRST @ view.projection @ view.matrix
         to_clip[:, 3] = view.projection[:, 3]  # vectors start at the eye, which keeps float32 precise
         scene = core.NodePath("scene")
@@ -52,7 +54,8 @@ class Stage:
         for target in targets:
             figure_node(*lit_facets(target.figure, np.subtract(target.position, view.eye), lighting)).reparent_to(scene)
         try:
-            return offscreen().draw(scene, view.size)
+            with offscreen().drawn(scene, view.size) as pictures:
+                yield pictures
         finally:
             scene.node().remove_all_children()
 
@@ -70,7 +73,7 @@ def stage_of(level: Level) -> Stage:
 def render_frame(level: Level, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
     """The picture and the depth that an observer sees.
 
-    >>> render_frame(level, View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7))).colour.shape
+    >>> render_frame(demo_level(), DEMO_VIEW).colour.shape
     (1200, 1920, 3)
     """
     return stage_of(level).frame(view, lighting, targets)
