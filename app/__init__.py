@@ -1,9 +1,9 @@
 """Predicts where a person will look when searching a 3D level for someone.
 
 >>> import gazecast
->>> level = gazecast.load_level("town.glb")
->>> result = gazecast.map_view(level, gazecast.View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7)))
->>> result.save("out")
+>>> result = gazecast.map_view(gazecast.demo_level(), gazecast.DEMO_VIEW)
+>>> result.save("out").name
+'report.html'
 """
 
 import lazy_loader

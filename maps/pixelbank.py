@@ -77,7 +77,7 @@ class Pixelbank:
         offsets = (column // WIDTH - left[found] // WIDTH) * (bottom - top)[found] + row - top[found]
         found = found[self.mask_words[self.mask_starts[found] + offsets] >> (column % WIDTH) & 1 == 1]
         values = self.placements[found][["depth", "visible_fraction", "contrast"]].tolist()
-        return sorted(Entry(*value, placement=int(index)) for value, index in zip(values, found, strict=True))
+        return sorted(Entry._make((*value, index)) for value, index in zip(values, found.tolist(), strict=True))
 
     def mask(self, placement: int) -> np.ndarray:
         """bool (height, width): the pixels at which one placement shows."""
@@ -88,7 +88,8 @@ class Pixelbank:
 
         Pixels with no entry get `empty`.
 
-        >>> most_pixels = pixelbank.greatest(pixelbank.placements["visible_px"])
+        >>> pixelbank = map_view(demo_level(), DEMO_VIEW).pixelbank
+        >>> farthest = pixelbank.greatest(pixelbank.placements["distance"], empty=np.nan)
         """
         values = np.ascontiguousarray(values, np.float32)
         if values.shape != self.placements.shape:

@@ -67,7 +67,7 @@ def orientations(intensities: np.ndarray) -> np.ndarray:
     energies = []
     for gabor in GABORS:
         even, odd = (cv2.filter2D(intensities, -1, part, borderType=cv2.BORDER_REFLECT) for part in gabor)
-        energies.append(cv2.magnitude(even, odd))
+        energies.append(np.sqrt(even**2 + odd**2))  # cv2.magnitude's last bit varies from run to run
     return cv2.merge(energies)
 
 

@@ -24,8 +24,8 @@ class Lighting(Settings):
 
     ambient: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
     sun: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
-    sun_azimuth: float = Field(215.0, title="--sun")
-    sun_elevation: float = Field(50.0, ge=-90, le=90, title="--sun")
+    sun_azimuth: float = Field(default=215.0, title="--sun")
+    sun_elevation: float = Field(default=50.0, ge=-90, le=90, title="--sun")
     horizon: tuple[Byte, Byte, Byte] = (205, 221, 235)
     zenith: tuple[Byte, Byte, Byte] = (84, 138, 210)
 

@@ -21,6 +21,7 @@ LABEL = re.compile(
     r"\W*(?P<name>[a-z]+)(?:[\s_/]*[(\[]?\s*(?P<unit>m|mm|cm|km|ft|in|met(?:re|er)s?|feet)\s*[)\]]?)?\W*"
 )
 NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
+SPREADSHEET_ERROR = r"^#([A-Z/0]+[!?]|N/A|NV)$"
 
 
 class Layout(NamedTuple):
@@ -46,7 +47,7 @@ def read_numbers(path: Path, names: Sequence[str], unit: str, max_rows: int) -> 
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     *head, _ = f"{text}\n".split("\n", HEADER_WITHIN)
     layout = _layout(path, head, names, unit)
-    cells = _cells(path, text, layout, names)
+    cells = _cells(path, text, layout, names, unit)
     if not 0 < len(cells) <= max_rows:
         raise InputError(f"{path} has {len(cells):,} rows of {','.join(names)}. It needs from 1 to {max_rows:,}.")
     numbers = cells.select(pl.col(names).cast(pl.Float64, strict=False))
@@ -95,8 +96,8 @@ def _numbers_follow(lines: Sequence[str], width: int) -> bool:
     return len(cells) == width and any(map(NUMBER.fullmatch, cells))
 
 
-def _cells(path: Path, text: str, layout: Layout, names: Sequence[str]) -> pl.DataFrame:
-    """The named columns as text and each row's `line`, less empty rows, comments and repeated headers."""
+def _cells(path: Path, text: str, layout: Layout, names: Sequence[str], unit: str) -> pl.DataFrame:
+    """The named columns as text and each row's `line`, less empty rows, comments, units and repeated headers."""
     if layout.separator == " ":
         text = re.sub(r"(?m)^[ \t]+|[ \t]+$|[ \t]+(?=[ \t])", "", text)
     # One column more than the header has shows rows that are too long, as decimal commas among commas make them.
@@ -109,12 +110,15 @@ def _cells(path: Path, text: str, layout: Layout, names: Sequence[str]) -> pl.Da
         raise InputError(f"{path} has a quotation mark that is not closed. Save it as CSV again.") from None
     table = table.select(pl.all().fill_null("").str.strip_chars(' \t"')).with_row_index("line", layout.first_row + 1)
     wanted = {name: pl.col(labels[column]) for name, column in zip(names, layout.columns, strict=True)}
-    table = table.filter(
-        pl.any_horizontal(pl.col(labels) != ""),
-        ~pl.col(labels[0]).str.starts_with("#")
-        | pl.all_horizontal(c.str.contains(r"^[-+.,\d]+$") for c in wanted.values()),
-        ~pl.all_horizontal(cell.str.contains(f"(?i)^{name}") for name, cell in wanted.items()),
-    )
+
+    def all_wanted(pattern: str) -> pl.Expr:
+        return pl.all_horizontal(cell.str.contains(pattern.format(name=name)) for name, cell in wanted.items())
+
+    first = pl.col(labels[0])
+    is_empty = pl.all_horizontal(pl.col(labels) == "")
+    is_comment = first.str.starts_with("#") & ~first.str.contains(SPREADSHEET_ERROR) & ~all_wanted(r"^[-+.,\deE]+$")
+    is_header = all_wanted("(?i)^{name}") | all_wanted(rf"^[(\[]?({unit}|-)[)\]]?$")
+    table = table.filter(~(is_empty | is_comment | is_header))
     for line in table.filter(pl.col(labels[-1]) != "")["line"].head(1):
         raise InputError(
             f"{path}, line {line} has more values than the {layout.width} columns. "

@@ -24,8 +24,8 @@ class Display(Settings):
         size: width and height, in pixels.
     """
 
-    fov: float = Field(40.0, ge=1, le=160, title="--fov")
-    size: tuple[Side, Side] = Field((1920, 1200), title="--size")
+    fov: float = Field(default=40.0, ge=1, le=160, title="--fov")
+    size: tuple[Side, Side] = Field(default=(1920, 1200), title="--size")
 
     @property
     def ppd(self) -> float:

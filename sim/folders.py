@@ -31,7 +31,7 @@ def whole_result(folder: Path) -> Iterator[Path]:
     with _explained(folder), ExitStack() as cleanup:
         if not folder.exists():
             folder.mkdir(parents=True)
-            cleanup.callback(lambda: any(folder.iterdir()) or folder.rmdir())
+            cleanup.callback(_remove_if_empty, folder)
         staging = Path(cleanup.enter_context(TemporaryDirectory(prefix=".gazecast-unfinished-", dir=folder)))
         new, old = staging / "new", staging / "old"
         new.mkdir()
@@ -61,6 +61,11 @@ def _explained(folder: Path) -> Iterator[None]:
         raise InputError(
             f"Cannot write to {folder}: {error.strerror or error}. Choose another folder with -o."
         ) from None
+
+
+def _remove_if_empty(folder: Path) -> None:
+    if not any(folder.iterdir()):
+        folder.rmdir()
 
 
 def _read_ledger(folder: Path) -> Ledger:

@@ -11,7 +11,7 @@ from pydantic import Field
 from gazecast.maps import relevance
 from gazecast.maps.errors import InputError
 from gazecast.maps.gaze.prediction import GazeWeights, gaze
-from gazecast.maps.pixelbank import Pixelbank, Status
+from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.salience import salience
 from gazecast.maps.settings import Settings
@@ -23,11 +23,11 @@ from gazecast.scenes.figure import Figure, Target, default_figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
-from gazecast.scenes.plausibility import doubts
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
 from gazecast.sim.explorer.explore import PERSON, explore, explore_view
 from gazecast.sim.explorer.walker import Walker
+from gazecast.sim.notes import level_notes, view_notes
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.viewpoint import choose_view
@@ -36,7 +36,7 @@ MIN_DISTANCE = 3.0
 
 
 class _Choices(Settings):
-    method: Literal["fast", "reference"] = Field("fast", title="--method")
+    method: Literal["fast", "reference"] = Field(default="fast", title="--method")
     min_distance: float = Field(ge=0, title="--min-distance")
 
 
@@ -66,20 +66,15 @@ def map_view(
         method: "reference" draws a frame for each waypoint, as the paper does.
         min_distance: waypoints nearer to the eye than this many metres are skipped.
 
-    >>> result = map_view(level, View(eye=(0, 0, 1.7), look_at=(0, 10, 1.7)))
+    >>> result = map_view(demo_level(), DEMO_VIEW)
     >>> result.relevance.shape
     (1200, 1920)
     """
     choices, starts = _Choices(method=method, min_distance=min_distance), as_points(starts, "--start")
     if waypoints is not None and len(starts):
         raise InputError("--waypoints are used as they are, so --start has no effect. Give only one of the two.")
-    figure, weights, timed, notes = (
-        figure or default_figure(),
-        weights or GazeWeights(),
-        Stopwatch(progress),
-        doubts(level),
-    )
-    explored = waypoints is None
+    figure, weights = figure or default_figure(), weights or GazeWeights()
+    timed, explored, chosen = Stopwatch(progress), waypoints is None, []
 
     with timed("render"):
         stage = stage_of(level)
@@ -91,7 +86,7 @@ def map_view(
     if waypoints is not None and not isinstance(view, View):
         with timed("view"):
             view = choose_view(level, waypoints, view or Display(), progress)
-        notes.append(f"Chose the view --eye {spelt(view.eye)} --look-at {spelt(view.look_at)}")
+        chosen = [f"Chose the view --eye {spelt(view.eye)} --look-at {spelt(view.look_at)}"]
     assert isinstance(view, View)
     with timed("render"):
         empty = stage.frame(view, lighting)
@@ -133,7 +128,7 @@ def map_view(
         settings=settings,
         renderer=offscreen().renderer,
         seconds=dict(timed.seconds),
-        notes=(*notes, *waypoints.notes, *_unseen(pixelbank, empty, targets)),
+        notes=(*level_notes(level), *waypoints.notes, *chosen, *view_notes(pixelbank, empty, targets)),
         **maps,
     )
 
@@ -144,21 +139,6 @@ def fill_pixelbank(
     """The pixelbank for a frame from any renderer. It needs neither the level nor OpenGL."""
     checked = _Choices(min_distance=min_distance)
     return fast_pixelbank(frame, waypoints.points, figure or default_figure(), checked.min_distance)
-
-
-def _unseen(pixelbank: Pixelbank, frame: Frame, targets: Sequence[Target]) -> list[str]:
-    notes = [
-        f"The figure placed at {spelt(target.position)} does not show in this view."
-        for target in targets
-        if not len(fast_pixelbank(frame, np.array([target.position]), target.figure, 0).placements)
-    ]
-    if not len(pixelbank.placements):
-        _, hidden, outside, too_near = np.bincount(pixelbank.status, minlength=len(Status))
-        notes.append(
-            f"No figure is visible in this view, so relevance is 0: {hidden:,} waypoints are hidden, "
-            f"{outside:,} outside the frame and {too_near:,} too near."
-        )
-    return notes
 
 
 @cache

@@ -21,7 +21,8 @@ LOWEST_HEADROOM = 0.45
 def place_figures(level: Level, points: ArrayLike, figures: Sequence[Figure] | None = None) -> list[Target]:
     """Drops a figure to the floor at or below each world point. By default each is the bundled one, standing.
 
-    >>> targets = place_figures(level, [(4, 20, 0)], [default_figure("kneeling")])
+    >>> place_figures(demo_level(), [(0, -10, 1.5)], [default_figure("kneeling")])[0].position
+    (0.0, -10.0, 0.0)
     """
     points = as_points(points, "--place")
     if not len(points):

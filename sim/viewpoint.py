@@ -3,20 +3,22 @@
 import numpy as np
 
 from gazecast.maps.errors import InputError
+from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.relevance import hiding
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import default_figure
+from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.explorer.starts import middle_of
 
 EYE_HEIGHT = 1.7
-CANDIDATES = 60
+CANDIDATES = 80
 PREVIEW_WIDTH, PREVIEW_WAYPOINTS = 160, 20_000
-NEAR_SURFACE = 5.0
+NEAR_SURFACE = 8.0
 """Metres. A view that is filled by anything nearer is a poor one."""
 
 
@@ -37,9 +39,14 @@ def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: 
         look_at = eye + 10 * np.array([np.cos(bearing), np.sin(bearing), 0])
         aim = {"eye": eye.round(2).tolist(), "look_at": look_at.round(2).tolist(), "fov": display.fov}
         frame = stage.frame(View(**aim, size=preview_size))
-        pixelbank = fast_pixelbank(frame, points, default_figure(), min_distance=NEAR_SURFACE)
-        cover = (hiding(pixelbank) > 0.2).mean()
-        score = np.log1p(len(pixelbank.placements)) * np.sqrt(cover + 0.001) * (frame.depth > NEAR_SURFACE).mean() ** 3
-        scored.append((score, aim))
+        pixelbank = fast_pixelbank(frame, points, default_figure(), min_distance=3)
+        scored.append((_interest(frame, pixelbank), aim))
         progress("Choosing a view", number + 1, CANDIDATES)
     return View(**max(scored, key=lambda pair: pair[0])[1], size=display.size)
+
+
+def _interest(frame: Frame, pixelbank: Pixelbank) -> float:
+    """High for many separate pieces of cover, ground to search, and nothing in the observer's face."""
+    edges_of_cover = np.abs(np.diff(hiding(pixelbank), axis=1)).mean()
+    openness = np.minimum(frame.depth / NEAR_SURFACE, 1).mean()
+    return float(np.sqrt((edges_of_cover + 1e-4) * (len(pixelbank.placements) + 1) ** 0.5) * openness**6)

@@ -60,7 +60,7 @@ def given(**values: Any) -> dict[str, Any]:
     }
 
 
-def numbers(text: str, option: str, form: str = "X,Y,Z") -> tuple[float, ...]:
+def numbers(text: str, option: str, form: str = "X,Y,Z") -> tuple[Any, ...]:
     """Reads as many numbers as `form` has names."""
     parts = re.split(r"\s*,\s*|\s+", text.strip(" ()[]").replace("\N{MINUS SIGN}", "-"))
     try:

@@ -15,10 +15,10 @@ FULL_SALIENCE = 0.2
 class GazeWeights(Settings):
     """Each ingredient's share in `gaze`. Only their ratios matter. The defaults are not fitted to recordings."""
 
-    hiding: float = Field(0.35, ge=0)
-    concealment: float = Field(0.15, ge=0)
-    salience: float = Field(0.3, ge=0)
-    centre: float = Field(0.2, ge=0)
+    hiding: float = Field(default=0.35, ge=0)
+    concealment: float = Field(default=0.15, ge=0)
+    salience: float = Field(default=0.3, ge=0)
+    centre: float = Field(default=0.2, ge=0)
 
     @model_validator(mode="after")
     def _weighs_something(self) -> Self:

@@ -25,7 +25,9 @@ def explore(level: Level, starts: ArrayLike = (), walker: Walker = PERSON, *, pr
         starts: world points, each dropped to the floor at or below it. With none, the walk starts in the part of
             the level that has the most to walk round.
 
-    >>> waypoints = explore(level, starts=[(0, 0, 1.7)], walker=Walker(step=0.25))
+    >>> waypoints = explore(demo_level(), starts=[DEMO_VIEW.eye], walker=Walker(range=10))
+    >>> max(degree for _, degree in waypoints.graph.degree)
+    6
     """
     points = as_points(starts, "--start")
     if not len(points):
@@ -47,11 +49,11 @@ def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progres
     An observer on a tower or behind a fence still searches the ground in view. The range counts from the eye.
     """
     walk = Walk(level, walker, frame.eye[None, :2], progress)
-    spot = spot_under(walk, frame.eye)
+    spot = spot_under(walk, frame.eye, longest_drop=walker.range)
     underfoot = [] if spot is None else [walk.region_of(spot)]
     regions = _distinct([*underfoot, *ground_in_frame(walk, frame)])
     if not regions:
-        raise _no_ground(level, f"--eye {spelt(frame.eye)} has no ground under it, and sees none within --range.")
+        raise _no_ground(level, f"--eye {spelt(frame.eye)} has no ground under it or in view within --range.")
     notes = []
     if others := regions[len(underfoot) :]:
         places = "; ".join(spelt(region.start) for region in others[:5]) + ("; ..." if len(others) > 5 else "")

@@ -41,7 +41,8 @@ def obstacles_of(level: Level) -> Obstacles:
     corners = level.positions.take(level.triangles[solid], axis=0)
     first, second, third = corners.swapaxes(0, 1)
     extents = np.hstack([np.minimum(np.minimum(first, second), third), np.maximum(np.maximum(first, second), third)])
-    tiers, first_children, below = [], [], 0
+    tiers: list[np.ndarray] = []
+    first_children, below = [], 0
     while not tiers or len(extents) > 1:
         count = max(-(-len(extents) // WIDTH), 1)
         empty = np.tile(np.repeat(np.array([np.inf, -np.inf], np.float32), 3), (count * WIDTH - len(extents), 1))

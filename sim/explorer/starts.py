@@ -1,5 +1,7 @@
 """Where a walk starts: under a given point, on the ground that a frame shows, or where the level is richest."""
 
+from collections import Counter
+
 import numpy as np
 
 from gazecast.scenes.frame import Frame
@@ -10,18 +12,18 @@ from gazecast.sim.explorer.walker import Body
 
 SEARCH_RADIUS = 1.0
 """Metres round a start in which room to stand is looked for."""
-SUNKEN, LONGEST_DROP = 0.4, 1000.0
-"""Metres that a start may lie under its floor, and over it."""
+SUNKEN = 0.4
+"""Metres that a start may lie under its floor."""
 
 FRAME_SAMPLES = 20_000
 LEAST_SEEN_AREA, LEAST_SEEN_SAMPLES = 15.0, 4
 LEAST_GROUND_AREA, LEAST_RAISED_AREA = 40.0, 500.0
 """Square metres that make a stretch of ground large. What has a floor under it is more likely a roof."""
 
-LEVEL_SAMPLES = 400
+LEVEL_SAMPLES = 4000
 
 
-def spot_under(walk: Walk, point: np.ndarray) -> int | None:
+def spot_under(walk: Walk, point: np.ndarray, longest_drop: float = np.inf) -> int | None:
     """The nearest spot on the floor at or below a world point, on the point's side of any wall."""
     reach = SEARCH_RADIUS + walk.body.radius
     offsets = np.mgrid[-reach:reach:41j, -reach:reach:41j].reshape(2, -1).T
@@ -33,7 +35,7 @@ def spot_under(walk: Walk, point: np.ndarray) -> int | None:
     start = tuple(point[:2] - walk.level.origin[:2])
     for index, (x, y, z) in enumerate(positions - walk.level.origin):
         costs[index] += reach * 2 * is_blocked(walk.obstacles, probe, start, (x, y), z, z, walk.body.climb + 0.001)
-    costs[drops > LONGEST_DROP] = np.inf
+    costs[drops > longest_drop] = np.inf
     return int(spots[costs.argmin()]) if np.isfinite(costs).any() else None
 
 
@@ -75,19 +77,20 @@ def middle_of(level: Level) -> np.ndarray:
 
 
 def richest_region(walk: Walk) -> Region | None:
-    """The region with the most to walk round: the streets or the rooms, and not a roof, the sea or a cupboard."""
+    """The region beside most of the level's detail: the streets or the rooms, and not a roof, the sea or a cupboard."""
     level, generator = walk.level, np.random.default_rng(0)
     centres = level.origin + _sampled_corners(level).mean(axis=1)
-    scattered = generator.choice(centres, LEVEL_SAMPLES) + generator.normal(0, 1.5, (LEVEL_SAMPLES, 3))
-    points = np.vstack([centres[:: len(centres) // LEVEL_SAMPLES + 1], scattered])
+    points = generator.choice(centres, LEVEL_SAMPLES) + generator.normal(0, 1, (LEVEL_SAMPLES, 3)) * (1, 1, 0)
     points = points[np.argsort(np.linalg.norm(points - middle_of(level), axis=1))]
-    spots, owners = walk.spots_at(points[walk.in_range(points)])
-    for spot in spots[np.argsort(owners, kind="stable")].tolist():
-        walk.region_of(spot)
-    if not walk.regions:
-        return None
-    beside_obstacles = np.bincount(walk.spots["region"], ~walk.spots["roomy"])
-    return max(walk.regions, key=lambda region: (beside_obstacles[region.number], region.area))
+    points = points[walk.in_range(points)]
+    spots, owners = walk.spots_at(points)
+    positions = walk.positions(spots)
+    beside = np.abs(points[owners, 2] - positions[:, 2] - 1) < 1.5
+    # A vote for each square metre, however finely it is modelled.
+    _, voters = np.unique(np.floor(positions[beside]), axis=0, return_index=True)
+    voters = voters[np.argsort(owners[beside][voters])]
+    votes = Counter(walk.region_of(spot).number for spot in (spots[beside][voters] if len(voters) else spots).tolist())
+    return walk.regions[votes.most_common(1)[0][0] - 1] if votes else None
 
 
 def _sampled_corners(level: Level) -> np.ndarray:

@@ -60,7 +60,9 @@ class Walk:
             corner=(x, y),
             page_numbers=np.zeros((rows, columns), np.int32),
             pages=np.zeros((256, PAGE, PAGE), np.int32),
-            spots=np.zeros(min(columns * rows * PAGE**2 + SPARE_SPOTS, MAX_SPOTS), SPOT),  # untouched, they cost nothing
+            spots=np.zeros(
+                min(columns * rows * PAGE**2 + SPARE_SPOTS, MAX_SPOTS), SPOT
+            ),  # untouched, they cost nothing
             used=np.ones(2, np.int64),
             floors=np.empty((MAX_STOREYS, 2)),
         )

@@ -37,12 +37,12 @@ class Walker(Settings):
         range: how far from a start the walk goes, in plan.
     """
 
-    step: float = Field(0.5, ge=0.05, le=10, title="--step")
-    height: float = Field(1.8, ge=0.2, le=10, title="--walker-height")
-    radius: float = Field(0.25, ge=0.02, le=5, title="--walker-radius")
-    climb: float = Field(0.4, ge=0, title="--climb")
-    slope: float = Field(45.0, ge=0, le=75, title="--slope")
-    range: float = Field(300.0, ge=1, le=100_000, title="--range")
+    step: float = Field(default=0.5, ge=0.05, le=10, title="--step")
+    height: float = Field(default=1.8, ge=0.2, le=10, title="--walker-height")
+    radius: float = Field(default=0.25, ge=0.02, le=5, title="--walker-radius")
+    climb: float = Field(default=0.4, ge=0, title="--climb")
+    slope: float = Field(default=45.0, ge=0, le=75, title="--slope")
+    range: float = Field(default=300.0, ge=1, le=100_000, title="--range")
 
     @model_validator(mode="after")
     def _climbs_less_than_its_height(self) -> Self:

@@ -1,0 +1,41 @@
+"""What a user should be told about a run that succeeded."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gazecast.maps.pixelbank import Pixelbank, Status
+from gazecast.render.fast import fast_pixelbank
+from gazecast.scenes.figure import Target
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.level import Level
+from gazecast.scenes.plausibility import doubts
+from gazecast.scenes.waypoints import spelt
+
+MOST_NAMES = 8
+
+
+def level_notes(level: Level) -> list[str]:
+    names = level.missing_textures
+    if not names:
+        return doubts(level)
+    more = f" and {len(names) - MOST_NAMES} more, which `gazecast info` lists" if len(names) > MOST_NAMES else ""
+    return [
+        *doubts(level),
+        f"Contrast and salience go without missing textures: {', '.join(names[:MOST_NAMES])}{more}.",
+    ]
+
+
+def view_notes(pixelbank: Pixelbank, frame: Frame, targets: Sequence[Target]) -> list[str]:
+    notes = [
+        f"The figure placed at {spelt(target.position)} does not show in this view."
+        for target in targets
+        if not len(fast_pixelbank(frame, np.array([target.position]), target.figure, 0).placements)
+    ]
+    if not len(pixelbank.placements):
+        _, hidden, outside, too_near = np.bincount(pixelbank.status, minlength=len(Status))
+        notes.append(
+            f"No figure is visible in this view, so relevance is 0: {hidden:,} waypoints are hidden, "
+            f"{outside:,} outside the frame and {too_near:,} too near."
+        )
+    return notes

@@ -1,0 +1,72 @@
+from pathlib import Path
+
+import pytest
+
+from gazecast import InputError
+from gazecast.sim.folders import LEDGER, check_folder, whole_result
+
+
+def write(folder, **files):
+    with whole_result(folder) as staging:
+        for name, text in files.items():
+            (staging / name).write_text(text)
+
+
+def contents(folder):
+    return {path.name: path.read_text() for path in folder.iterdir() if path.name != LEDGER}
+
+
+def test_a_run_replaces_its_own_files_and_keeps_all_others(tmp_path):
+    (tmp_path / "mine").write_text("notes")
+    write(tmp_path, a="1", b="1")
+    write(tmp_path, a="2")
+    write(tmp_path, b="3")
+    assert contents(tmp_path) == {"mine": "notes", "a": "2", "b": "3"}
+
+
+@pytest.mark.parametrize(("written_before", "cause"), [(False, "not written by"), (True, "changed since")])
+def test_a_users_file_of_the_same_name_is_never_overwritten(tmp_path, written_before, cause):
+    if written_before:
+        write(tmp_path, a="1")
+    (tmp_path / "a").write_text("edited")
+    with pytest.raises(InputError, match=cause):
+        check_folder(tmp_path, ["a"])
+    with pytest.raises(InputError, match=cause):
+        write(tmp_path, a="2", b="2")
+    assert contents(tmp_path) == {"a": "edited"}
+
+
+def test_a_failed_run_leaves_the_earlier_result_or_nothing(tmp_path):
+    write(tmp_path / "earlier", a="1")
+    for name in ("earlier", "fresh"):
+        with pytest.raises(InputError, match="No space left"), whole_result(tmp_path / name) as staging:
+            (staging / "a").write_text("2")
+            raise OSError(28, "No space left on device")
+    assert contents(tmp_path / "earlier") == {"a": "1"}
+    assert not (tmp_path / "fresh").exists()
+
+
+@pytest.mark.parametrize("failing_move", range(1, 6))
+def test_an_interruption_while_files_move_is_undone(tmp_path, monkeypatch, failing_move):
+    write(tmp_path, a="1", b="1")
+    moves, replace = [], Path.replace
+
+    def interrupted(source, target):
+        moves.append(source)
+        if len(moves) == failing_move:
+            raise KeyboardInterrupt
+        return replace(source, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        write(tmp_path, a="2", b="2")
+    assert contents(tmp_path) == {"a": "1", "b": "1"}
+    write(tmp_path, a="3", b="3")
+    assert contents(tmp_path) == {"a": "3", "b": "3"}
+
+
+def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path):
+    (tmp_path / "file").write_text("")
+    for folder in (tmp_path / "file", tmp_path / "file" / "inside"):
+        with pytest.raises(InputError, match=r"Cannot write to .* -o"):
+            check_folder(folder, ["a"])

@@ -1,0 +1,96 @@
+import pickle
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from gazecast import DEMO_VIEW, UNLIT, Display, InputError, View, Waypoints, default_figure, map_view, place_figures
+from gazecast.assets.figure import POSTURES
+from tests.worlds import box, figure_of, floor, level_of, northward, paint, screen
+
+YARD = level_of(floor(-12, -2, 12, 30), box((-3, 14, 0), (0, 14.3, 1.1), 0.5), box((2, 20, 0), (2.6, 20.6, 4), 0.3))
+
+
+def test_wall_tops_and_pillars_light_up_and_open_ground_does_not():
+    result = map_view(YARD, northward((640, 400)))
+
+    def hiding_at(point):
+        column, row, depth = result.frame.to_pixels @ (point - result.frame.eye)
+        return result.hiding[round(row / depth), round(column / depth)]
+
+    assert hiding_at((-1.5, 14, 1.25)) > 0.5
+    assert hiding_at((1.9, 20, 1.3)) > 0.6
+    assert hiding_at((-1.5, 14, 0.5)) == hiding_at((5, 15, 1)) == hiding_at((0, 10, 3)) == 0
+    assert np.allclose(result.combined, (result.hiding + result.blending) / 4 + result.salience / 2)
+    for values in result.maps.values():
+        assert (values.dtype, values.shape) == (np.float32, (400, 640))
+        assert 0 <= values.min() < values.max() <= 1
+
+
+@pytest.mark.parametrize(
+    ("point", "low", "high"),
+    [((0, 4, 0), 0, 0.1), ((0, 9.8, 0), 0, 0.1), ((3.4, 8.8, 0), 0, 0.1), ((0, 70, 0), 0.95, 1)],
+)
+def test_a_figure_that_blends_in_is_concealed_only_if_it_is_far(point, low, high):
+    level, figure = (
+        level_of(screen(-99, 99, 90, -99, 99, paint(0.6))),
+        figure_of(box((-0.25, -0.1, 0), (0.25, 0.1, 1.8), 0.6)),
+    )
+    result = map_view(level, northward(), waypoints=Waypoints([point]), figure=figure, lighting=UNLIT)
+    assert result.blending.max() == pytest.approx(1, abs=1e-4)
+    assert low <= result.concealment.max() <= high
+
+
+def test_a_view_of_the_sky_is_a_valid_result(tmp_path):
+    result = map_view(YARD, View(eye=(0, 0, 1.7), look_at=(0, 0, 9), size=(64, 40)))
+    assert not result.relevance.any()
+    assert not len(result.pixelbank.placements)
+    assert "No figure is visible" in result.notes[-1]
+    assert "No figure is visible" in result.save(tmp_path).read_text("utf-8")
+
+
+def test_no_waypoints_at_all_is_a_valid_result(tmp_path):
+    assert map_view(YARD, northward(), waypoints=Waypoints([])).save(tmp_path).is_file()
+
+
+def test_targets_change_the_picture_but_are_no_cover():
+    targets = place_figures(YARD, [(2 * n - 2, 9, 1) for n in range(4)], [default_figure(p) for p in POSTURES])
+    plain, placed = (map_view(YARD, northward(), targets=chosen) for chosen in ((), targets))
+    assert [target.position[2] for target in targets] == [0] * 4
+    assert (placed.frame.depth < plain.frame.depth).sum() > 500
+    assert placed.salience.mean() > plain.salience.mean()
+    assert np.array_equal(placed.relevance, plain.relevance)
+
+
+def test_a_target_that_does_not_show_is_reported_and_one_with_no_floor_refused():
+    assert "does not show" in map_view(YARD, northward(), targets=place_figures(YARD, [(11, 1, 0)])).notes[-1]
+    with pytest.raises(InputError, match="--place 99,0,0"):
+        place_figures(YARD, [(99, 0, 0)])
+
+
+def test_a_chosen_view_shows_cover_and_is_told_so_that_it_can_be_repeated(town):
+    chosen = map_view(town, Display(size=(320, 200), fov=50))
+    eye, look_at = (tuple(map(float, word.split(","))) for word in chosen.notes[-1].split()[-3::2])
+    again = map_view(town, View(eye=eye, look_at=look_at, size=(320, 200), fov=50), waypoints=chosen.waypoints)
+    assert (chosen.hiding > 0.3).mean() > 0.02
+    assert np.array_equal(again.gaze, chosen.gaze)
+
+
+def test_runs_repeat_exactly_also_on_a_level_sent_from_another_process(town):
+    view = DEMO_VIEW.model_copy(update={"size": (480, 300)})
+    first, second = (map_view(level, view) for level in (town, pickle.loads(pickle.dumps(town))))
+    assert np.array_equal(first.pixelbank.placements, second.pixelbank.placements)
+    assert np.array_equal(first.gaze, second.gaze)
+
+
+def test_missing_textures_are_told():
+    assert "brick.png" in map_view(replace(YARD, missing_textures=("brick.png",)), northward()).notes[0]
+
+
+@pytest.mark.parametrize(
+    ("settings", "option"),
+    [({"method": "slow"}, "--method"), ({"min_distance": np.nan}, "--min-distance"), ({"starts": [(1, 2)]}, "--start")],
+)
+def test_bad_settings_are_refused_by_their_option(settings, option):
+    with pytest.raises(InputError, match=option):
+        map_view(YARD, northward(), **settings)
