@@ -13,6 +13,7 @@ from gazecast.scenes.readers.panda_files import Session, unpacked
 
 MAGIC = b"pbj\0\n\r"
 PUSH, POP = 0, 1
+FIRST_NESTED_VERSION = 21
 UNREAD = re.compile(r"couldn't read(?: \(alpha\))?: (.+)")
 
 
@@ -40,10 +41,12 @@ def _check_whole(content: bytes) -> None:
     """Walks the records and their nesting, because Panda3D waits for ever for the rest of a cut-off file."""
     if not content.startswith(MAGIC):
         raise Fault("it is not a bam file")
+    nested = int.from_bytes(content[12:14], "little") >= FIRST_NESTED_VERSION
     offset, records, depth = len(MAGIC), 0, 0
     while offset + 4 < len(content):
         length, code = struct.unpack_from("<IB", content, offset)
-        depth += {PUSH: 1, POP: -1}.get(code, 0) if records else 0  # The first record is the header.
+        if nested and records:  # The first record is the header.
+            depth += {PUSH: 1, POP: -1}.get(code, 0)
         offset, records = offset + 4 + length, records + 1
     if offset != len(content) or depth or records < 2:
         raise Fault("it is cut off")

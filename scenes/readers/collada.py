@@ -1,5 +1,6 @@
 """Reads COLLADA. Assimp and pycollada both hold positions in float32, which loses survey coordinates."""
 
+import re
 from functools import cache
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -17,6 +18,8 @@ from gazecast.scenes.readers.surfaces import undescribed
 from gazecast.scenes.readers.transforms import affine, rotation
 
 AXES: dict[str, Axis] = {"X_UP": "x", "Z_UP": "z"}
+LOCAL_BIND_SHAPE = re.compile(r"Blender (2\.[89]|[3-9])")
+"""These exporters give a skin's bind shape relative to its node's parent, and not to the scene."""
 
 
 def read(path: Path) -> Model:
@@ -36,7 +39,7 @@ class Scene:
 
     def __init__(self, document: Document, scene: Element) -> None:
         self._document, self._scene = document, scene
-        self._parents = {child: parent for parent in scene.iter("node") for child in parent.iterfind("node")}
+        self._parents = {child: parent for parent in scene.iter("node") for child in parent}
         self._skinned: list[Node] = []
         self._node = cache(self._read_node)
         self._part = cache(self._read_part)
@@ -119,6 +122,9 @@ class Scene:
         skin, joints = self._skin(instance), self._joints(instance)
         shape = numbers(skin.find("bind_shape_matrix"))
         bind_shape = shape.reshape(1, 4, 4) if len(shape) else np.eye(4)[None]
+        if LOCAL_BIND_SHAPE.search(self._document.root.findtext("asset/contributor/authoring_tool", "")):
+            armature = self._parents.get(self._parents.get(instance, instance))
+            bind_shape = bind_shape if armature is None else self._ancestry(armature)[1] @ bind_shape
         everyone = np.arange(len(mesh.positions.values))
         mesh = mesh.skinned(bind_shape, everyone, np.zeros_like(everyone), np.ones(len(everyone)))
         if joints is None:

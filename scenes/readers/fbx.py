@@ -1,4 +1,7 @@
-"""Reads FBX through ufbx, which keeps doubles, pivots and units where Panda3D's Assimp importer does not."""
+"""Reads FBX through ufbx, which keeps doubles, pivots and units where Panda3D's Assimp importer does not.
+
+Skins are not applied: a mesh's own vertices are its rest pose, and its joints hold whatever pose was saved last.
+"""
 
 from collections.abc import Iterable
 from functools import cache
@@ -7,7 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
-import ufbx
+import ufbx  # type: ignore[import-untyped]
 
 from gazecast.assets.parts import PLAIN, Part, Wrap
 from gazecast.scenes.readers.faults import Fault, check_triangle_count
@@ -38,7 +41,6 @@ def read(path: Path) -> Model:
             path.read_bytes(),
             file_format=ufbx.FileFormat.FBX,
             ignore_animation=True,
-            evaluate_skinning=True,
             use_blender_pbr_material=True,
             index_error_handling=ufbx.IndexErrorHandling.ABORT_LOADING,
         )
@@ -47,7 +49,7 @@ def read(path: Path) -> Model:
     _held(scene)
     check_triangle_count(sum(mesh.num_triangles * len(mesh.instances) for mesh in map(_held, scene.meshes)))
     axes = scene.settings.axes
-    up = AXES[axes.up // 2] if axes.up != ufbx.CoordinateAxis.UNKNOWN else "y"
+    up: Axis = AXES[axes.up // 2] if axes.up != ufbx.CoordinateAxis.UNKNOWN else "y"
     root = Node(children=Scene(scene, path).children(_held(scene.root_node)))
     return Model(root, up, scene.settings.unit_meters)
 
@@ -70,14 +72,14 @@ class Scene:
         # FBX nodes need not inherit their parents' scale, so each mesh takes its matrix straight from ufbx.
         node = Node(source.name, children=self.children(source))
         if (mesh := _held(source.mesh)) is not None and source.visible and mesh.num_triangles:
-            matrix = _matrix(source.geometry_to_world) if mesh.skinned_is_local else np.eye(4)
+            matrix = _matrix(source.geometry_to_world)
             materials = tuple(material.typed_id for material in map(_held, source.materials))
             node.children.append(Node(matrix=matrix, parts=self._parts(mesh.typed_id, materials)))
         return node
 
     def _read_parts(self, number: int, materials: tuple[int, ...]) -> list[Part]:
         source = _held(self._scene.meshes[number])
-        positions, indices = _table(source.skinned_position.values, 3), _integers(source.skinned_position.indices)
+        positions, indices = _table(source.vertex_position.values, 3), _integers(source.vertex_position.indices)
         corners, faces = triangulate(positions, indices, _table(source.faces, 2)[:, 1])
 
         def attribute(stored: ufbx.VertexVec2 | ufbx.VertexVec3 | ufbx.VertexVec4, width: int) -> Indexed | None:
@@ -86,7 +88,7 @@ class Scene:
             # Colours lose their alpha, which holds blend weights more often than opacity.
             return Indexed(_table(stored.values, width)[:, :3], np.maximum(_integers(stored.indices), 0)[corners])
 
-        normals, colours = attribute(source.skinned_normal, 3), attribute(source.vertex_color, 4)
+        normals, colours = attribute(source.vertex_normal, 3), attribute(source.vertex_color, 4)
         mesh = Mesh(Indexed(positions, indices[corners]), normals, attribute(source.vertex_uv, 2), colours)
         labels = _integers(source.face_material)[faces] if len(source.face_material) else np.zeros_like(faces)
         parts = []
@@ -146,4 +148,10 @@ def _file_texture(*slots: ufbx.MaterialMap) -> ufbx.Texture | None:
 
 def _picture(texture: ufbx.Texture | None, path: Path) -> Picture | None:
     name = texture and (texture.relative_filename or texture.absolute_filename)
-    return Picture(name, path, texture.content or None) if texture and name else None
+    return _shared_picture(name, path, texture.content) if texture and name else None
+
+
+@cache
+def _shared_picture(name: str, path: Path, content: bytes) -> Picture:
+    """One copy of an embedded file, however many materials use it."""
+    return Picture(name, path, content or None)

@@ -3,6 +3,7 @@
 import base64
 import json
 import struct
+from functools import cache
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote_to_bytes
@@ -11,6 +12,7 @@ import numpy as np
 
 from gazecast.scenes.readers.faults import TRIANGLE_LIMIT, Fault
 from gazecast.scenes.readers.lookup import Finder
+from gazecast.scenes.readers.surfaces import Picture
 from gazecast.scenes.text import decode_text
 
 Json = dict[str, Any]
@@ -47,6 +49,7 @@ class Document:
         content = path.read_bytes()
         text, self._chunk = _chunks(content) if content.startswith(b"glTF") else (content, None)
         self._buffers: dict[int, memoryview] = {}
+        self.picture = cache(self._read_picture)
         try:
             self.json: Json = json.loads(decode_text(text))
         except json.JSONDecodeError as error:
@@ -82,7 +85,7 @@ class Document:
             return np.maximum(values / np.iinfo(kind).max, -1)
         return values
 
-    def view(self, index: int) -> memoryview:
+    def _view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)
         start, length = view.get("byteOffset", 0), view["byteLength"]
         content = self._buffer(view["buffer"])[start : start + length]
@@ -91,8 +94,16 @@ class Document:
             raise Fault(f"its {'data' if name.startswith('data:') else f'buffer {name}'} is cut off")
         return content
 
+    def _read_picture(self, index: int) -> Picture:
+        image = self.item("images", index)
+        name = str(image.get("name") or f"image {index}")
+        if "bufferView" in image:
+            return Picture(name, content=bytes(self._view(image["bufferView"])))
+        uri = image.get("uri", "data:,")
+        return Picture(name, content=_inline_bytes(uri)) if uri.startswith("data:") else Picture(uri, self.path)
+
     def _strided(self, place: Json, kind: np.dtype, shape: tuple[int, int]) -> np.ndarray:
-        content, start, row = self.view(place["bufferView"]), place.get("byteOffset", 0), shape[1] * kind.itemsize
+        content, start, row = self._view(place["bufferView"]), place.get("byteOffset", 0), shape[1] * kind.itemsize
         stride = self.item("bufferViews", place["bufferView"]).get("byteStride") or row
         if start + stride * (shape[0] - 1) + row > len(content):
             raise Fault("an accessor runs past the end of its data")
@@ -106,7 +117,7 @@ class Document:
                     raise Fault("its binary data is missing")
                 self._buffers[index] = self._chunk
             elif uri.startswith("data:"):
-                self._buffers[index] = memoryview(inline_bytes(uri))
+                self._buffers[index] = memoryview(_inline_bytes(uri))
             elif found := Finder().find(uri, self.path):
                 self.files.append(found)
                 self._buffers[index] = memoryview(found.read_bytes())
@@ -119,7 +130,7 @@ def extension(owner: Json, name: str) -> Json:
     return (owner.get("extensions") or {}).get(name, {})
 
 
-def inline_bytes(uri: str) -> bytes:
+def _inline_bytes(uri: str) -> bytes:
     header, _, payload = uri.partition(",")
     return base64.b64decode(payload + "==") if header.endswith("base64") else unquote_to_bytes(payload)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from gazecast.assets.parts import Wrap
-from gazecast.scenes.readers.gltf_document import Document, Json, extension, inline_bytes
+from gazecast.scenes.readers.gltf_document import Document, Json, extension
 from gazecast.scenes.readers.surfaces import CUTOFF, OPAQUE, Picture, Surface, displayed, rgba
 
 WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
@@ -43,14 +43,7 @@ def _base_colour(material: Json) -> tuple[list[float], Json]:
 def _picture(document: Document, texture: Json) -> Picture | None:
     holders = [texture, *(extension(texture, name) for name in PICTURE_EXTENSIONS)]
     index = next((holder["source"] for holder in holders if "source" in holder), None)
-    if index is None:
-        return None
-    image = document.item("images", index)
-    name = str(image.get("name") or f"image {index}")
-    if "bufferView" in image:
-        return Picture(name, content=bytes(document.view(image["bufferView"])))
-    uri = image.get("uri", "data:,")
-    return Picture(name, content=inline_bytes(uri)) if uri.startswith("data:") else Picture(uri, document.path)
+    return None if index is None else document.picture(index)
 
 
 def _uv_matrix(transform: Json) -> np.ndarray:

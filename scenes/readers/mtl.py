@@ -4,6 +4,7 @@ tinyobjloader's own reader cuts names at a space, and its binding hides texture 
 """
 
 import re
+import unicodedata
 from pathlib import Path
 
 import numpy as np
@@ -36,7 +37,7 @@ def read_materials(path: Path) -> dict[str, Surface]:
 
 def statement_name(text: str) -> str:
     """A name without its comment. 3ds Max's "Material #25" is all name."""
-    return " ".join(COMMENT.sub("", text).split())
+    return " ".join(unicodedata.normalize("NFC", COMMENT.sub("", text)).split())
 
 
 def _surface(name: str, statements: dict[str, str], path: Path) -> Surface:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import tinyobjloader
@@ -17,11 +18,23 @@ from gazecast.scenes.readers.surfaces import undescribed
 from gazecast.scenes.text import read_text
 
 # Each starts with a line break, which the search skips to far faster than it tries "^" everywhere.
-NAMING = re.compile(r"\n[ \t]*+(usemtl|mtllib|o|g)(?![^ \t\n])(.*)")
+NAMING = re.compile(r"\n[ \t]*+(usemtl|mtllib|o|g)(?!\S)(.*)")
 NUMBER = r"[ \t]++[-+]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][-+]?+[0-9]++)?+"
 BAD_VERTEX = re.compile(rf"\n[ \t]*+v(?:(?=\s)(?!{NUMBER}{NUMBER}{NUMBER}\s)|t[ \t][^,\n]*+,)")
-COLOURED_VERTEX = re.compile(rf"\n[ \t]*+v(?:{NUMBER}){{6}}")
+COLOURED_VERTEX = re.compile(rf"\n[ \t]*+v(?:{NUMBER}){{6}}".encode())
 COMMENT = re.compile(r"#.*")
+
+
+class Parsed(NamedTuple):
+    """`indices` has a position, a normal and a UV for each corner; `sizes` and `labels` have a row for each face."""
+
+    positions: np.ndarray
+    normals: np.ndarray
+    uvs: np.ndarray
+    colours: np.ndarray | None
+    indices: np.ndarray
+    sizes: np.ndarray
+    labels: np.ndarray
 
 
 @dataclass
@@ -48,7 +61,7 @@ class Naming:
 
 def read(path: Path) -> Model:
     naming = Naming()
-    mesh, labels = _parse(path, naming)
+    mesh, labels = _mesh(*_parse(path, naming))
     libraries = _find_libraries(naming.libraries, path)
     surfaces = {name: surface for library in libraries for name, surface in read_materials(library).items()}
     surfaces = {name.casefold(): surface for name, surface in surfaces.items()} | surfaces
@@ -68,13 +81,31 @@ def read(path: Path) -> Model:
     return Model(root, "y", files=tuple(libraries))
 
 
-def _parse(path: Path, naming: Naming) -> tuple[Mesh, np.ndarray]:
-    """The triangles, and the number that `naming` gives to each."""
+def _mesh(parsed: Parsed, last_line: list[str]) -> tuple[Mesh, np.ndarray]:
+    """The triangles, and the number that `Naming` gave to each."""
+    corners, faces = triangulate(parsed.positions, parsed.indices[:, 0], parsed.sizes)
+    vertex, normal, uv = (parsed.indices[:, column][corners] for column in range(3))
+    if _stops_midway(last_line, last_vertex_is_used=len(parsed.positions) - 1 == vertex.max(initial=-1)):
+        raise Fault(f"it is cut off in its last line ({' '.join(last_line)[:60]!r})")
+    colours = parsed.colours
+    mesh = Mesh(
+        Indexed(parsed.positions, vertex),
+        _optional(parsed.normals, normal),
+        _optional(parsed.uvs, uv),
+        None if colours is None else Indexed(colours / (255 if colours.max() > 2 else 1), vertex),
+    )
+    return mesh, np.maximum(parsed.labels[faces], 0)
+
+
+def _prepared(path: Path, naming: Naming) -> tuple[bytes, list[str]]:
+    """The file as tinyobjloader can take it, and the words after its last line break."""
     text = read_text(path)
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
-    unfinished = COMMENT.sub("", text[text.rfind("\n") + 1 :]).split()
-    text = COMMENT.sub("", NAMING.sub(naming.rewrite, f"\n{text}\n"))
+    last_line = text[text.rfind("\n") + 1 :].partition("#")[0].split()
+    text = f"mtllib numbers\n{text}\n"
+    text = NAMING.sub(naming.rewrite, text)
+    text = COMMENT.sub("", text)
     if "\\" in text:
         text = re.sub(r"\\[ \t]*\n", " ", text)
     if bad := BAD_VERTEX.search(text):
@@ -84,35 +115,33 @@ def _parse(path: Path, naming: Naming) -> tuple[Mesh, np.ndarray]:
             f"the vertex on line {number} has a missing value or one that is not a number ({line.strip()!r})",
             "Correct it or export again, with a point as the decimal mark",
         )
+    return text.encode(), last_line
+
+
+def _parse(path: Path, naming: Naming) -> tuple[Parsed, list[str]]:
+    """A function of its own, so that the text and tinyobjloader's copies of everything are freed on return."""
+    content, last_line = _prepared(path, naming)
     reader, config = tinyobjloader.ObjReader(), tinyobjloader.ObjReaderConfig()
-    config.triangulate = False  # Its own way drops faces with a bad index, and some corners of concave ones.
+    config.triangulate = False  # So that a bad index is seen, and concave faces are cut as in other formats.
     library = "".join(f"newmtl {number}\n" for number in naming.numbers.values())
-    if not reader.ParseFromString(f"mtllib numbers{text}", library, config):
+    if not reader.ParseFromString(content, library, config):
         line_number = re.search(r"Line (\d+)", reader.Error(), re.IGNORECASE)
         where = f"line {int(line_number[1]) - 1}" if line_number else "a face"
         raise Fault(f"{where} has an index that is zero, out of range or not a number")
-
     attributes, shapes = reader.GetAttrib(), [shape.mesh for shape in reader.GetShapes()]
-    positions = _mended(attributes.numpy_vertices()).reshape(-1, 3)
-    nothing = np.empty(0, np.int32)
-    indices = np.concatenate([nothing, *(_mended(shape.numpy_indices()) for shape in shapes)]).reshape(-1, 3)
-    labels = np.concatenate([nothing, *(_mended(shape.numpy_material_ids()) for shape in shapes)])
-    # Not numpy_num_face_vertices, which wraps round at 256 corners.
-    sizes = np.concatenate([nothing, *(np.array(shape.num_face_vertices, np.int32) for shape in shapes)])
-    corners, faces = triangulate(positions, indices[:, 0], sizes)
-    vertex, normal, uv = (indices[:, column][corners] for column in range(3))
-    if _stops_midway(unfinished, last_vertex_is_used=len(positions) - 1 == vertex.max(initial=-1)):
-        raise Fault(f"it is cut off in its last line ({' '.join(unfinished)[:60]!r})")
-
     colours = _mended(attributes.numpy_colors()).reshape(-1, 3)
-    coloured = len(colours) == len(positions) and (colours != 1).any() and COLOURED_VERTEX.search(text)
-    mesh = Mesh(
-        Indexed(positions, vertex),
-        _optional(_mended(attributes.numpy_normals()).reshape(-1, 3), normal),
-        _optional(_mended(attributes.numpy_texcoords()).reshape(-1, 2), uv),
-        Indexed(colours / (255 if colours.max() > 2 else 1), vertex) if coloured else None,
+    nothing = np.empty(0, np.int32)
+    parsed = Parsed(
+        positions=_mended(attributes.numpy_vertices()).reshape(-1, 3),
+        normals=_mended(attributes.numpy_normals()).reshape(-1, 3),
+        uvs=_mended(attributes.numpy_texcoords()).reshape(-1, 2),
+        colours=colours if (colours != 1).any() and COLOURED_VERTEX.search(content) else None,
+        indices=np.concatenate([nothing, *(_mended(shape.numpy_indices()) for shape in shapes)]).reshape(-1, 3),
+        # Not numpy_num_face_vertices, which wraps round at 256 corners.
+        sizes=np.concatenate([nothing, *(np.array(shape.num_face_vertices, np.int32) for shape in shapes)]),
+        labels=np.concatenate([nothing, *(_mended(shape.numpy_material_ids()) for shape in shapes)]),
     )
-    return mesh, np.maximum(labels[faces], 0)
+    return parsed, last_line
 
 
 def _mended(array: np.ndarray) -> np.ndarray:

@@ -28,9 +28,9 @@ class Database:
     def __init__(self, path: Path, finder: Finder, opened: dict[Path, "Database"], within: tuple[Path, ...] = ()):
         self._path, self._finder, self._opened, self._within = path, finder, opened, (*within, path.resolve())
         header = read_tree(path.read_bytes())
-        if (revision := header.field(12, "i")) < FIRST_REVISION:
+        if (revision := header.value(12, "i")) < FIRST_REVISION:
             raise Fault(f"it is OpenFlight revision {revision}", "Save it as version 15 or later")
-        self.metres_per_unit = METRES_PER_UNIT.get(header.field(62, "b"), 1.0)
+        self.metres_per_unit = METRES_PER_UNIT.get(header.value(62, "b"), 1.0)
         self._palettes = Palettes(header, path, finder)
         self._definitions: dict[int, Node] = {}
         self.root = self._filled(Node(), header.children)
@@ -49,7 +49,7 @@ class Database:
 
     def _definition(self, record: Record) -> Node:
         """An instance may come before its definition, which then fills in the same node."""
-        return self._definitions.setdefault(record.field(6, "h"), Node())
+        return self._definitions.setdefault(record.value(6, "h"), Node())
 
     def _filled(self, node: Node, records: list[Record]) -> Node:
         faces = []
@@ -102,23 +102,23 @@ def _matrices(record: Record) -> np.ndarray:
     if stored is None:
         return np.eye(4)
     matrix = np.frombuffer(stored.content, ">f4", 16, 4).astype(np.float64).reshape(4, 4).T
-    copies = 1 + max(replicate.field(4, "h"), 0) if replicate else 1
+    copies = 1 + max(replicate.value(4, "h"), 0) if replicate else 1
     return np.array([np.linalg.matrix_power(matrix, power + 1) for power in range(copies)])
 
 
 def _drawn_children(record: Record) -> list[Record]:
     if record.code == Op.SWITCH:
-        current, mask_count, words = (record.field(offset, "i") for offset in (16, 20, 24))
+        current, mask_count, words = (record.value(offset, "i") for offset in (16, 20, 24))
         if not 0 <= current < mask_count:
             return record.children[:1]
         mask = np.frombuffer(record.content, ">u4", words, 28 + 4 * words * current).tolist()
         return [child for i, child in enumerate(record.children[: 32 * words]) if mask[i // 32] >> i % 32 & 1]
-    animated = record.code == Op.GROUP and record.field(16, "I") & (1 << 30)
+    animated = record.code == Op.GROUP and record.value(16, "I") & (1 << 30)
     return record.children[:1] if animated else record.children
 
 
 def _finest(siblings: list[Record]) -> list[Record]:
     """Without the levels of detail that switch out before the eye comes close."""
-    nearest = {each: each.field(24, "d") for each in siblings if each.code == Op.LEVEL_OF_DETAIL}
+    nearest = {each: each.value(24, "d") for each in siblings if each.code == Op.LEVEL_OF_DETAIL}
     closest = min(nearest.values(), default=0)
     return [each for each in siblings if nearest.get(each, closest) <= closest]

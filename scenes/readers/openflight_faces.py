@@ -22,7 +22,7 @@ FACE = np.dtype(
 SOLID = (0, 1, 4)
 """The other ways of drawing a face are wireframes and lights."""
 NO_COLOUR, PACKED_COLOUR, HIDDEN = 1 << 30, 1 << 28, 1 << 26
-LIT_BY_VERTEX_COLOUR = (1, 3)
+BY_VERTEX_COLOUR, LIT = (1, 3), (2, 3)
 TRIANGLE_STRIP, TRIANGLE_FAN, QUAD_STRIP = 1, 2, 3
 
 
@@ -55,8 +55,8 @@ def _fields(contents: list[bytes]) -> np.ndarray:
 
 
 def _primitive_triangles(primitive: Record, vertices: np.ndarray) -> np.ndarray:
-    kind, count = primitive.field(4, "h"), primitive.field(8, "I")
-    indices = np.frombuffer(primitive.content, f">u{primitive.field(6, 'H')}", count, 12).astype(np.int64)
+    kind, count = primitive.value(4, "h"), primitive.value(8, "I")
+    indices = np.frombuffer(primitive.content, f">u{primitive.value(6, 'H')}", count, 12).astype(np.int64)
     check_indices(indices, len(vertices))
     if kind in (TRIANGLE_STRIP, QUAD_STRIP):
         return indices[strip(count)]
@@ -69,7 +69,7 @@ def _parts(vertices: np.ndarray, triangles: np.ndarray, faces: np.ndarray, palet
     triangles, faces = triangles[drawn], faces[drawn]
     flat = palettes.colours(faces["packed"], faces["index"], faces["flags"] & PACKED_COLOUR > 0)
     flat[faces["flags"] & NO_COLOUR > 0] = 1
-    by_vertex = np.isin(faces["light"], LIT_BY_VERTEX_COLOUR)[:, None] & ~np.isnan(vertices[:, 8])[triangles]
+    by_vertex = np.isin(faces["light"], BY_VERTEX_COLOUR)[:, None] & ~np.isnan(vertices[:, 8])[triangles]
     white = (faces["white"] != 0) & (faces["texture"] >= 0)
     flat[white], by_vertex[white] = 1, False
     shades, shade = np.unique(flat, axis=0, return_inverse=True)
@@ -79,7 +79,10 @@ def _parts(vertices: np.ndarray, triangles: np.ndarray, faces: np.ndarray, palet
         Indexed(vertices[:, 6:8], triangles),
         Indexed(np.vstack([shades, vertices[:, 8:]]), np.where(by_vertex, len(shades) + triangles, shade[:, None])),
     )
-    looks = np.column_stack([faces["texture"], faces["material"], faces["transparency"]])
+    # A material's colour is for lighting, so an unlit face shows it only for want of any other.
+    blank = (flat == 1).all(axis=1) & ~by_vertex.any(axis=1) & (faces["texture"] < 0)
+    tinted = np.isin(faces["light"], LIT) | blank
+    looks = np.column_stack([faces["texture"], faces["material"], faces["transparency"], tinted])
     distinct, labels = np.unique(looks, axis=0, return_inverse=True)
     for label, piece in mesh.split(labels):
         yield piece.part(palettes.surface(*distinct[label].tolist()))

@@ -1,7 +1,7 @@
 """The vertices, colours, materials and textures that an OpenFlight file's faces refer to."""
 
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import numpy as np
 
@@ -27,8 +27,8 @@ VERTEX_WIDTH = 11
 class Palettes:
     def __init__(self, header: Record, path: Path, finder: Finder) -> None:
         self._path, self._finder = path, finder
-        self._textures = {each.field(204, "i"): each.text(4, 200) for each in header.extras if each.code == Op.TEXTURE}
-        self._materials = {each.field(4, "i"): each for each in header.extras if each.code == Op.MATERIAL}
+        self._textures = {each.value(204, "i"): each.text(4, 200) for each in header.extras if each.code == Op.TEXTURE}
+        self._materials = {each.value(4, "i"): each for each in header.extras if each.code == Op.MATERIAL}
         colours, vertices = header.extra(Op.COLOUR_PALETTE), header.extra(Op.VERTEX_PALETTE)
         self._vertices = vertices.content if vertices else b""
         stored = colours.content[132 : 132 + 4096] if colours else b""
@@ -59,7 +59,7 @@ class Palettes:
 
     def pool(self, record: Record) -> np.ndarray:
         """The vertices that a mesh brings with it."""
-        count, mask, content = record.field(4, "I"), record.field(8, "I"), record.content
+        count, mask, content = record.value(4, "I"), record.value(8, "I"), record.content
         sizes = {name: size for bit, (name, size) in enumerate(POOL_FIELDS) if mask & (1 << 31 - bit)}
         stride = sum(sizes.values())
         if "position" not in sizes or 12 + count * stride > len(content):
@@ -76,12 +76,12 @@ class Palettes:
             rows[:, 8:] = self.colours(stored, stored & 0xFFFFFF, np.array(name == "packed"))
         return rows
 
-    def _read_surface(self, texture: int, material: int, transparency: int) -> Surface:
+    def _read_surface(self, texture: int, material: int, transparency: int, tinted: int) -> Surface:
         record, name = self._materials.get(material), self._textures.get(texture)
-        diffuse = [record.field(offset, "f") for offset in (36, 40, 44, 76)] if record else [1, 1, 1, 1]
+        diffuse = [record.value(offset, "f") for offset in (36, 40, 44, 76)] if record else [1, 1, 1, 1]
         return Surface(
-            (record.text(8, 12) if record else "") or Path((name or "").replace("\\", "/")).stem,
-            rgba(diffuse, diffuse[3] * (1 - transparency / 65535)),
+            PureWindowsPath(name).stem if name else record.text(8, 12) if record else "",
+            rgba(diffuse if tinted else (1, 1, 1), diffuse[3] * (1 - transparency / 65535)),
             wrap=self._wrap(name) if name else ("repeat", "repeat"),
             picture=Picture(name, self._path) if name else None,
         )

@@ -64,7 +64,7 @@ class Record:
     extras: list["Record"] = field(default_factory=list)
     children: list["Record"] = field(default_factory=list)
 
-    def field(self, offset: int, kind: str) -> Any:
+    def value(self, offset: int, kind: str) -> Any:
         return struct.unpack_from(f">{kind}", self.content, offset)[0]
 
     def text(self, offset: int, length: int | None = None) -> str:

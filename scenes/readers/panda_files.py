@@ -21,6 +21,7 @@ textures-power-2 none
 egg-flatten false
 egg-unify false
 egg-mesh false
+egg-emulate-bface false
 egg-suppress-hidden true
 egg-max-vertices 1000000000
 egg-max-indices 1000000000

@@ -52,11 +52,11 @@ def _drawn_children(node: Node) -> list[Node]:
 def _copies(part: Part, places: list[tuple[str, np.ndarray]]) -> Iterator[Part]:
     """One part for each node path, all transformed in one step."""
     matrices = np.concatenate([matrices for _, matrices in places])
-    positions = part.positions @ matrices[:, :3, :3].swapaxes(1, 2)
+    positions = _turned(part.positions, matrices[:, :3, :3])
     positions += matrices[:, None, :3, 3]
     normals = None
     if part.normals is not None:
-        normals = part.normals @ for_normals(matrices).swapaxes(1, 2).astype(np.float32)
+        normals = _turned(part.normals, for_normals(matrices).astype(np.float32))
         normals /= np.maximum(np.sqrt(np.einsum("cvi,cvi->cv", normals, normals)), 1e-30)[..., None]
     windings = np.array([part.triangles, part.triangles[:, ::-1]]) if (flip := mirrors(matrices)).any() else None
     end = 0
@@ -75,6 +75,11 @@ def _copies(part: Part, places: list[tuple[str, np.ndarray]]) -> Iterator[Part]:
             uvs=_repeated(part.uvs, count),
             colours=_repeated(part.colours, count),
         )
+
+
+def _turned(vectors: np.ndarray, matrices: np.ndarray) -> np.ndarray:
+    """(copies, vectors, 3). NumPy is three times as fast on contiguous arrays of one type."""
+    return np.ascontiguousarray(vectors, matrices.dtype) @ np.ascontiguousarray(matrices.swapaxes(1, 2))
 
 
 def _repeated(values: np.ndarray | None, count: int) -> np.ndarray | None:

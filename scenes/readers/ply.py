@@ -133,21 +133,21 @@ def _columns(body: bytes, start: int, rows: int, properties: list[Property]) -> 
 
 def _row_starts(body: bytes, start: int, rows: int, properties: list[Property]) -> np.ndarray:
     """Assumes that rows are as long as the one before, and looks again only where that turns out wrong."""
-    sizes = [(struct.calcsize(kind), count and struct.Struct(count)) for _, kind, count in properties]
+    sizes = [(struct.calcsize(kind), struct.Struct(count) if count else None) for _, kind, count in properties]
     lengths: list[int] = []
     repeats: list[int] = []
     left, offset, streak = rows, start, 0
     while left > 0:
         end, counts = offset, []
         for size, counter in sizes:
-            if end + (counter.size if counter else size) > len(body):
-                raise Fault(f"it is cut off, with {left:,} rows still to come")
-            if counter:
+            if counter and end + counter.size <= len(body):
                 count = counter.unpack_from(body, end)[0]
                 counts.append((end, counter.format, count))
                 end += counter.size + size * max(int(count), 0)
             else:
-                end += size
+                end += counter.size if counter else size
+        if end > len(body):
+            raise Fault(f"it is cut off, with {left:,} rows still to come")
         length, run = end - offset, 1
         streak = streak + 1 if lengths[-1:] == [length] else 0
         if streak > 32:  # Only a long run repays NumPy's overhead.

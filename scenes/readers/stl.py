@@ -34,4 +34,5 @@ def _whole(content: bytes) -> bytes:
     lines = [line for line in decode_text(content).splitlines() if line.strip()]
     if not lines or not lines[-1].strip().lower().startswith("endsolid"):
         raise Fault("it is cut off or is not an STL file")
-    return "\n".join(lines).encode()
+    # The normals go unused, and trimesh logs a traceback for the "-1.#IND" of a degenerate one.
+    return "\n".join(line for line in lines if not line.lstrip().lower().startswith("facet")).encode()
