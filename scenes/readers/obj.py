@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import tinyobjloader
 
-from gazecast.scenes.readers.faults import Fault
+from gazecast.scenes.readers.faults import Fault, check_triangle_count
 from gazecast.scenes.readers.lookup import Finder
 from gazecast.scenes.readers.mesh import Indexed, Mesh
 from gazecast.scenes.readers.model import Model, Node
@@ -100,6 +100,7 @@ def _mesh(parsed: Parsed, last_line: list[str]) -> tuple[Mesh, np.ndarray]:
 def _prepared(path: Path, naming: Naming) -> tuple[bytes, list[str]]:
     """The file as tinyobjloader can take it, and the words after its last line break."""
     text = read_text(path)
+    check_triangle_count(text.count("\nf "))  # At least this many, known long before the parse would end.
     if "\r" in text:
         text = text.replace("\r\n", "\n").replace("\r", "\n")
     last_line = text[text.rfind("\n") + 1 :].partition("#")[0].split()
