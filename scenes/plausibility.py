@@ -64,7 +64,7 @@ def _sample(level: Level) -> Sample:
     rows, weights = spread, areas
     if len(areas) > 2 * SAMPLES:
         spread, stands_for = np.random.default_rng(0).integers(len(areas), size=SAMPLES), len(areas) / SAMPLES
-        largest = np.flatnonzero(areas > areas.sum() / SAMPLES / 10)[: 10 * SAMPLES]
+        largest = np.flatnonzero(areas > areas.sum() / SAMPLES / 10)
         others = spread[~np.isin(spread, largest)]
         rows, weights = np.concatenate([largest, others]), np.concatenate([areas[largest], areas[others] * stands_for])
     low, high = np.percentile(level.positions[level.triangles[spread]].reshape(-1, 3), CORE_PERCENTILES, axis=0)

@@ -14,7 +14,7 @@ from gazecast.scenes.readers.panda_files import Session, unpacked
 MAGIC = b"pbj\0\n\r"
 PUSH, POP = 0, 1
 FIRST_NESTED_VERSION = 21
-UNREAD = re.compile(r"couldn't read(?: \(alpha\))?: (.+)")
+UNREAD = re.compile(r"(?:couldn't read(?: \(alpha\))?:|Could not find) (.+)")
 
 
 def read(path: Path) -> Model:

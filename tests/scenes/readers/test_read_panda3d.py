@@ -87,6 +87,20 @@ def test_a_bam_finds_its_pictures_and_names_the_missing(tmp_path, write, flag, s
     assert [name.rpartition("/")[2] for name in level.missing_textures] == ["gone.png"]
 
 
+def test_a_bam_with_pictures_in_panda3ds_own_format(tmp_path, write, flag, shows_flag):
+    packed = tmp_path / "flag.txo"
+    texture_from(write("flag.png", flag)).write(core.Filename.from_os_specific(str(packed)))
+    wall, texture = card("wall", core.NodePath("root")), texture_from(packed)
+    texture.set_filename("flag.txo")
+    texture.set_fullpath(core.Filename.from_os_specific(str(packed)))
+    wall.set_texture(texture)
+    wall.set_transparency(True)
+    path = save_bam(wall, tmp_path / "a.bam")
+    assert shows_flag(load_level(path))
+    packed.unlink()
+    assert len(load_level(path).missing_textures) == 1
+
+
 def test_cut_files_are_refused(tmp_path, write):
     whole = save_bam(card("wall", core.NodePath("root")), tmp_path / "whole.bam").read_bytes()
     text = Z_UP + polygon("a")
