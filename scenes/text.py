@@ -2,9 +2,7 @@
 
 from pathlib import Path
 
-from charset_normalizer import from_bytes
-
-ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252", "latin_1"]
+from bs4.dammit import UnicodeDammit
 
 
 def read_text(path: Path) -> str:
@@ -13,4 +11,4 @@ def read_text(path: Path) -> str:
 
 
 def decode_text(content: bytes) -> str:
-    return str(from_bytes(content, cp_isolation=ENCODINGS, threshold=float("inf")).best())
+    return UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"]).unicode_markup or ""

@@ -12,6 +12,8 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image, JpegImagePlugin
 
+from gazecast.scenes.pictures import eight_bit, picture_formats
+
 LONGEST_SIDE = 4096
 TOTAL_BYTES = 200_000_000
 PIXELS_IN_FLIGHT = 40_000_000
@@ -60,12 +62,7 @@ def _open(source: Source) -> Image.Image:
         return JpegImagePlugin.JpegImageFile(io.BytesIO(content))
     if content.startswith(b"\x01\xda") and content[10:12] == b"\x00\x02":
         return _sgi_with_alpha(content)
-    return Image.open(io.BytesIO(content), formats=_formats())
-
-
-def _formats() -> list[str]:
-    Image.init()
-    return [name for name in Image.ID if name != "EPS"]  # Pillow would start Ghostscript for it.
+    return Image.open(io.BytesIO(content), formats=picture_formats())
 
 
 def _sgi_with_alpha(content: bytes) -> Image.Image:
@@ -83,11 +80,7 @@ def _fitted(size: Size, side: int) -> Size:
 def _pixels(image: Image.Image, side: int) -> np.ndarray:
     size = _fitted(image.size, side)
     image.draft(None, size)
-    if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255.
-        full = 1 if image.mode == "F" else 65535
-        image = Image.fromarray(np.rint(np.clip(np.asarray(image) / full, 0, 1) * 255).astype(np.uint8))
-    if image.mode not in ("RGB", "RGBA", "L") or "transparency" in image.info:
-        image = image.convert("RGBA")
+    image = eight_bit(image)
     if image.size != size:
         # Band by band, because Pillow blackens what is transparent, and an opaque surface shows that too.
         bands = [image.getchannel(band).resize(size, Image.Resampling.BOX) for band in image.getbands()]
