@@ -19,7 +19,7 @@ def best_hiding_places(placements: np.ndarray, count: int = 8) -> list[int]:
     while len(chosen) < count and eligible.any():
         best = int(np.where(eligible, scores, -1).argmax())
         chosen.append(best)
-        margin = np.sqrt(placements["total_px"][best])
+        margin = max(np.sqrt(placements["total_px"][best]), right.max() / 50)
         eligible &= (x - x[best]) ** 2 + (y - y[best]) ** 2 + (z - z[best]) ** 2 >= LEAST_SPACING**2
         across = np.maximum(left - right[best], left[best] - right)
         eligible &= np.maximum(across, np.maximum(top - bottom[best], top[best] - bottom)) > margin

@@ -95,6 +95,7 @@ class Offscreen:
         for texture, plane in ((self._colour, output.RTP_color), (self._z, output.RTP_depth)):
             texture.auto_texture_scale = core.ATS_none
             self._buffer.add_render_texture(texture, output.RTM_copy_ram, plane)
+        self._buffer.set_clear_color((0, 0, 0, 0))
         self._buffer.set_clear_color_active(True)
         self._buffer.set_clear_depth_active(True)
         self._buffer.make_display_region().camera = self._camera

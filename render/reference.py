@@ -26,25 +26,26 @@ def reference_pixelbank(
     """As `fast_pixelbank`, where `frame` is what `stage` shows from `view`."""
     status, candidates = find_candidates(frame, points, figure, min_distance)
     batches = []
-    for done, waypoint in enumerate(candidates.waypoints, 1):
-        if batch := _measure(stage, view, frame, Target(figure, tuple(points[waypoint])), waypoint):
+    for done, (waypoint, nearest) in enumerate(zip(candidates.waypoints, candidates.nearest, strict=True), 1):
+        near = min(-frame.projection[2, 3] / 2, nearest)
+        if batch := _measure(stage, view, frame, Target(figure, tuple(points[waypoint])), waypoint, near):
             batches.append(batch)
         progress("Drawing a frame for each waypoint", done, len(candidates.waypoints))
     return assemble(frame, points, figure, status, batches)
 
 
-def _measure(stage: Stage, view: View, frame: Frame, target: Target, waypoint: int) -> Batch | None:
-    with stage.drawn(view, frame.lighting, [target], with_level=False) as (_, z):
+def _measure(stage: Stage, view: View, frame: Frame, target: Target, waypoint: int, near: float) -> Batch | None:
+    with stage.drawn(view, frame.lighting, [target], near, with_level=False) as (_, z):
         silhouette = z < 1
     if not silhouette.any():
         return None
     left, top, right, bottom = background_box(_box(silhouette), *frame.size)
     window = np.s_[top:bottom, left:right]
 
-    with stage.drawn(view, frame.lighting, [target]) as (pixels, z):
-        colour, depth = pixels[window].copy(), metres(z[window])
+    with stage.drawn(view, frame.lighting, [target], near) as (pixels, z):
+        colour, depth = pixels[window].copy(), metres(z[window], near)
     level_depth, silhouette = frame.depth[window], silhouette[window]
-    visible = silhouette & (depth < level_depth)
+    visible = colour[..., 3] == 255
     if not visible.any():
         return None
     mean_depth = depth[visible].mean(dtype=np.float64)

@@ -18,6 +18,11 @@ from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.view import NEAR, View
 
 TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
+FAR_OFF = 10.0
+"""Metres. A view with nothing nearer, as from the air, is drawn with a farther near plane.
+
+The usual one leaves the z-buffer too coarse there: at 200 m, flat ground would hide a figure's boots.
+"""
 
 
 class Stage:
@@ -29,18 +34,25 @@ class Stage:
 
     def frame(self, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
         """Renders the level under a sky, with any targets standing in it."""
-        with self.drawn(view, lighting, targets) as (colour, z):
-            frame = Frame(cv2.cvtColor(colour, cv2.COLOR_RGBA2RGB), metres(z), view.matrix, view.projection, lighting)
+        frame = self._frame(view, lighting, targets, NEAR)
+        if FAR_OFF < (nearest := float(frame.depth.min())) < np.inf:
+            frame = self._frame(view, lighting, targets, near=nearest / 2)
         _paint_sky(frame)
         return frame
 
+    def _frame(self, view: View, lighting: Lighting, targets: Sequence[Target], near: float) -> Frame:
+        with self.drawn(view, lighting, targets, near) as (pixels, z):
+            colour = cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
+            return Frame(colour, metres(z, near), view.matrix, view.projection_from(near), lighting)
+
     @contextmanager
     def drawn(
-        self, view: View, lighting: Lighting, targets: Sequence[Target], with_level: bool = True
+        self, view: View, lighting: Lighting, targets: Sequence[Target], near: float, with_level: bool = True
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Lends RGBA bytes and the z-buffer."""
-        to_clip = TOP_ROW_FIRST @ view.projection @ view.matrix
-        to_clip[:, 3] = view.projection[:, 3]  # vectors start at the eye, which keeps float32 precise
+        """Lends RGBA bytes and the z-buffer. Alpha is 255 where a target shows, and 0 elsewhere."""
+        rotation = view.matrix
+        rotation[:3, 3] = 0  # vectors start at the eye, which keeps float32 precise
+        to_clip = TOP_ROW_FIRST @ view.projection_from(near) @ rotation
         scene = core.NodePath("scene")
         scene.set_shader_input("to_clip", _panda_matrix(to_clip))
         if with_level:
@@ -79,10 +91,10 @@ def render_frame(level: Level, view: View, lighting: Lighting = DAYLIGHT, target
     return stage_of(level).frame(view, lighting, targets)
 
 
-def metres(z: np.ndarray) -> np.ndarray:
+def metres(z: np.ndarray, near: float) -> np.ndarray:
     """Turns z-buffer values into depths along the view axis."""
     with np.errstate(divide="ignore"):
-        return np.float32(NEAR) / (1 - z)
+        return np.float32(near) / (1 - z)
 
 
 def _panda_matrix(matrix: np.ndarray) -> core.Mat4:

@@ -35,9 +35,13 @@ class Display(Settings):
     @property
     def projection(self) -> np.ndarray:
         """The 4 x 4 matrix from camera to clip coordinates, by OpenGL's convention."""
+        return self.projection_from(NEAR)
+
+    def projection_from(self, near: float) -> np.ndarray:
+        """As `projection`, with the near plane that many metres away."""
         width, height = self.size
         zoom = 1 / math.tan(math.radians(self.fov) / 2)
-        return np.array([[zoom, 0, 0, 0], [0, zoom * width / height, 0, 0], [0, 0, -1, -2 * NEAR], [0, 0, -1, 0]])
+        return np.array([[zoom, 0, 0, 0], [0, zoom * width / height, 0, 0], [0, 0, -1, -2 * near], [0, 0, -1, 0]])
 
 
 class View(Display):

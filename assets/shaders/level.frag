@@ -22,5 +22,5 @@ void main() {
     if (surface.a < 0.5) discard;
 #endif
     vec3 light = ambient + sun * max(dot(normalize(lit_side), to_sun), 0.0);
-    gl_FragColor = vec4((surface.rgb * light).bgr, 1.0);
+    gl_FragColor = vec4((surface.rgb * light).bgr, 0.0);
 }

@@ -39,7 +39,9 @@ def advance(
             ):
                 number += 1
             other, back = lattice.spots[number], (direction + 3) % 6
-            if other.neighbours[back] != NONE or not _can_pace(lattice, obstacles, body, spot, other):
+            # Regions are kept or dropped whole, so no link may join two, as one from just out of range could.
+            is_free = other.neighbours[back] == NONE and (other.region == 0 or other.region == spot.region)
+            if not is_free or not _can_pace(lattice, obstacles, body, spot, other):
                 continue
             if not other.region:
                 if not _in_range(circles, place(lattice, body, i, j)):

@@ -98,7 +98,8 @@ def _sampled_corners(level: Level) -> np.ndarray:
 
 
 def _spots_on(walk: Walk, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The spots that world points lie on, and which points those are."""
+    """The spots in range that world points lie on, and which points those are."""
     spots, owners = walk.spots_at(points)
-    on_floor = np.abs(walk.positions(spots)[:, 2] - points[owners, 2]) < 0.25
+    positions = walk.positions(spots)
+    on_floor = (np.abs(positions[:, 2] - points[owners, 2]) < 0.25) & walk.in_range(positions)
     return spots[on_floor], owners[on_floor]

@@ -144,6 +144,17 @@ def test_a_figure_through_the_near_plane_is_too_near(method):
 
 
 @both_methods
+def test_seen_from_the_air_flat_ground_hides_nothing(method):
+    view, points = (
+        View(eye=(0, -200, 300), look_at=(0, 50, 0), size=(320, 200), fov=2),
+        [(x, 50, 0) for x in range(-5, 6)],
+    )
+    bank = fill(method, level_of(GROUND), view, [*points, (0, -199 + 1.5, 297 - 0.9)], default_figure())
+    assert len(bank.placements) == len(points) + 1
+    assert bank.placements["visible_fraction"].min() == 1
+
+
+@both_methods
 def test_the_frames_edge_is_not_cover(method):
     edge = 10 * np.tan(np.radians(20))
     whole, cut = fill(method, level_of(GROUND), northward(), [(0, 10, 0), (edge, 10, 0)]).placements

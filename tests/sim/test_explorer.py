@@ -239,3 +239,16 @@ def test_a_walk_past_the_limit_is_refused(monkeypatch):
 def test_an_impossible_walker_is_refused_by_its_option(setting, option):
     with pytest.raises(InputError, match=option):
         Walker(**setting)
+
+
+@given(st.floats(5, 30), offsets)
+def test_ground_seen_at_the_edge_of_the_range_joins_the_one_walk(reach, shift):
+    level, view = (
+        level_of(floor(-90, -90, 90, 90)),
+        View(eye=np.add((0, 0, 20), shift), look_at=(0, 9, 0), fov=120, size=(400, 250)),
+    )
+    seen, walked = (
+        explore_view(level, render_frame(level, view), Walker(range=reach)),
+        explore(level, [view.eye], Walker(range=reach)),
+    )
+    assert np.array_equal(seen.links, walked.links)
