@@ -67,11 +67,12 @@ class Pixelbank:
     mask_words: np.ndarray
     mask_starts: np.ndarray
 
-    def at(self, row: int, column: int) -> list[Entry]:
-        """The entries of one pixel, nearest first."""
+    def at(self, row: float, column: float) -> list[Entry]:
+        """The entries of the pixel at or nearest to a place, nearest first."""
         height, width = self.shape
-        if not (0 <= row < height and 0 <= column < width):
+        if not (-0.5 <= row < height - 0.5 and -0.5 <= column < width - 0.5):
             raise InputError(f"Row {row}, column {column} is outside the frame of {height} rows and {width} columns.")
+        row, column = int(row + 0.5), int(column + 0.5)
         left, top, right, bottom = self.boxes.T
         found = np.flatnonzero((left <= column) & (column < right) & (top <= row) & (row < bottom))
         offsets = (column // WIDTH - left[found] // WIDTH) * (bottom - top)[found] + row - top[found]

@@ -8,7 +8,7 @@ import math
 import cv2
 import numpy as np
 
-from gazecast.maps.errors import InputError
+from gazecast.maps.errors import InputError, expect
 from gazecast.maps.pyramid import halved, level_2, pyramid, stretched
 
 CENTRES, SURROUND_STEPS = (2, 3, 4), (3, 4)
@@ -32,6 +32,7 @@ def salience(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
     >>> float(salience(np.full((300, 480, 3), 128, np.uint8)).max()) < 1e-6
     True
     """
+    expect(picture, np.ndarray, "load_picture(path)")
     if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
         raise InputError(
             f"A picture is a uint8 array of shape (height, width, 3), not {picture.dtype} {picture.shape}."

@@ -26,7 +26,7 @@ class Settings(BaseModel):
         if name not in cls.model_fields:
             return f"{cls.__name__} has no setting {name!r}. It has: {', '.join(cls.model_fields)}."
         option = cls.model_fields[name].title
-        label = f"{option} ({cls.__name__}.{name})" if option else f"{cls.__name__}.{name}"
+        label = f"{option} ({name}=)" if option else f"{cls.__name__}.{name}"
         if fault["type"] == "missing":
             return f"{label} is missing a value."
         return f"{label} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r}."

@@ -74,10 +74,10 @@ def storeys(waypoints: Waypoints) -> list[Storey]:
     floors: list[float] = []
     while len(uppers) >= 20 and len(floors) < MAX_STOREYS - 1:
         heights, counts = np.unique(np.round(uppers * 2) / 2, return_counts=True)
-        if counts.max() < 20:
-            break
-        floors.append(heights[counts.argmax()])
-        uppers = uppers[np.abs(uppers - floors[-1]) > STOREY_HEIGHT]
+        around = np.abs(uppers - heights[counts.argmax()]) <= STOREY_HEIGHT
+        if counts.max() >= max(20, 0.35 * around.sum()):  # a floor, and not a slice of a hillside
+            floors.append(heights[counts.argmax()])
+        uppers = uppers[~around]
     numbers = np.digitize(z, np.sort(floors) - STOREY_HEIGHT / 2)
     groups = (np.flatnonzero(numbers == number) for number in range(len(floors) + 1))
     return [Storey(rows, float(z[rows].min()), float(z[rows].max())) for rows in groups if len(rows)]
@@ -92,7 +92,8 @@ def draw_storey(level: Level, waypoints: Waypoints, storey: Storey, sheet: Sheet
     if not on_sheet.any():
         return picture
     owners = np.full((height, width), -1, np.int32)
-    owners[rows[on_sheet], columns[on_sheet]] = storey.rows[on_sheet]
+    # Of waypoints above each other, the highest comes first, and so is written last.
+    owners[rows[on_sheet][::-1], columns[on_sheet][::-1]] = storey.rows[on_sheet][::-1]
     distances, labels = cv2.distanceTransformWithLabels(
         (owners < 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
     )

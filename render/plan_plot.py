@@ -18,7 +18,7 @@ DPI = 100
 STOPPED = 240, 120, 30
 HEIGHTS = ListedColormap(colormaps["YlGnBu"](np.linspace(0.3, 0.9, 256)))
 CONTEXT = 60.0
-"""Metres of the level that are shown beyond the walk, so that a start can be read off there too."""
+"""Metres shown of the level beyond the walk, and of the walk over empty ground beyond the level and the starts."""
 
 
 def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> None:
@@ -26,7 +26,10 @@ def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> 
     points, panels = waypoints.points, storeys(waypoints)
     built = level.origin + np.percentile(level.positions[:: len(level.positions) // 50_000 + 1], (1, 99), axis=0)
     walked = np.array([[extreme(axis) for axis in points.T] for extreme in (np.min, np.max)])
-    shown = np.vstack([walked, built.clip(walked[0] - CONTEXT, walked[1] + CONTEXT)])
+    starts_round = [*(waypoints.starts - CONTEXT), *(waypoints.starts + CONTEXT)]
+    of_interest = np.vstack([built[0] - CONTEXT, built[1] + CONTEXT, *starts_round])
+    walked_near = walked.clip(of_interest.min(axis=0), of_interest.max(axis=0))
+    shown = np.vstack([walked_near, built.clip(walked[0] - CONTEXT, walked[1] + CONTEXT)])
     sheet = Sheet.around(shown, 1500 if len(panels) == 1 else 1200)
 
     scale = Normalize(walked[0, 2], max(walked[1, 2], walked[0, 2] + 1))
@@ -38,7 +41,7 @@ def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> 
     columns = min(range(1, len(panels) + 1), key=lambda n: max(n * width / 1.6, math.ceil(len(panels) / n) * height))
     rows = math.ceil(len(panels) / columns)
     figure = Figure(
-        ((columns * (width + 90) + 110) / DPI, (rows * (height + 80) + 90) / DPI), DPI, layout="constrained"
+        (max(columns * (width + 90) + 110, 1100) / DPI, (rows * (height + 80) + 90) / DPI), DPI, layout="constrained"
     )
     for number, storey in enumerate(panels, 1):
         axes = figure.add_subplot(rows, columns, number, title=storey.label, xlabel="x (m)", ylabel="y (m)")

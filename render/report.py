@@ -47,7 +47,7 @@ def report_page(
     notes: Sequence[str],
 ) -> str:
     placements = pixelbank.placements
-    best = best_hiding_places(placements)
+    best = best_hiding_places(pixelbank)
     layers = {}
     for name, meaning in LAYERS.items():
         picture, top = shades(maps[name], name)

@@ -16,6 +16,7 @@ from gazecast.scenes.loading import load_level
 
 HEIGHTS = 0.5, 2.8
 """The least and the greatest height of a figure file, in metres."""
+FIGURE_MAKERS = "default_figure(posture) or gazecast.load_figure(path)"
 MAX_WIDTH = 3.0
 MAX_TRIANGLES = 500_000
 ORIGIN_TOLERANCE = 0.25

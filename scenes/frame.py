@@ -33,6 +33,14 @@ class Frame:
                 "A frame needs uint8 colour of shape (height, width, 3) and depth of shape (height, width), "
                 f"not {self.colour.dtype} {self.colour.shape} and {self.depth.shape}."
             )
+        if not self.depth.min() > 0:
+            raise InputError("A frame's depth is metres along the view axis, above 0, and infinite for sky.")
+        for matrix, last_row in ((self.view, (0, 0, 0, 1)), (self.projection, (0, 0, -1, 0))):
+            if np.shape(matrix) != (4, 4) or not np.allclose(matrix[3], last_row):
+                raise InputError(
+                    "A frame's view and projection are 4 x 4 arrays for column vectors, whose last rows are "
+                    "(0, 0, 0, 1) and (0, 0, -1, 0). Transpose Panda3D's, and use its Y-up coordinate system."
+                )
 
     @property
     def size(self) -> tuple[int, int]:

@@ -19,7 +19,7 @@ TALLEST_USUAL_WALL = 60.0
 TALLEST_BUILDING = 500.0
 LOWEST_ROOM = 1.0
 NARROWEST_LEVEL = 3.0
-UNITS = {"centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254}
+UNITS = {"centimetres": 0.01, "millimetres": 0.001, "inches": 0.0254, "decimetres": 0.1, "feet": 0.3048}
 
 
 class Sample(NamedTuple):
@@ -45,7 +45,7 @@ def doubts(level: Level) -> list[str]:
     walls = np.abs(sample.normals[:, up]) < 0.1
     if wall := _oversized_wall(sample, walls & sample.near_core, up):
         units = sorted(UNITS, key=lambda unit: abs(np.log(wall * UNITS[unit] / USUAL_WALL)))
-        first, second, third = (f"--scale {UNITS[unit]} for {unit}" for unit in units)
+        first, second, third = (f"--scale {UNITS[unit]} for {unit}" for unit in units[:3])
         found.append(f"{level.name} seems too large, with walls {wall:,.0f} m high: try {first}, {second} or {third}.")
     # A sky box has eight upright triangles; more than twice that is a plain level round one finely modelled object.
     elif height < LOWEST_ROOM and width < NARROWEST_LEVEL and (sample.sizes[walls, up] > LOWEST_ROOM).sum() <= 16:

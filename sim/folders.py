@@ -13,6 +13,8 @@ from gazecast.maps.errors import InputError
 LEDGER = ".gazecast.json"
 """Lists the checksums that gazecast's own files in the folder may have."""
 LEDGER_VERSION = 1
+NUMBERED_ROWS = {"waypoints.csv": ("links.csv", "placements.csv")}
+"""Tables, and the files that refer to their rows by number."""
 
 Ledger = dict[str, list[int]]
 
@@ -40,6 +42,7 @@ def whole_result(folder: Path) -> Iterator[Path]:
 
         names, ledger = sorted(path.name for path in new.iterdir()), _read_ledger(folder)
         _refuse_strangers(folder, names, ledger)
+        _refuse_mixing(folder, new)
         # Each file's last checksum stays listed, so that a run killed while it moves files leaves no stranger.
         files = ledger | {name: [_checksum(new / name), *ledger.get(name, [])[:2]] for name in names}
         (staging / LEDGER).write_text(json.dumps({"version": LEDGER_VERSION, "files": files}))
@@ -81,6 +84,17 @@ def _refuse_strangers(folder: Path, names: Iterable[str], ledger: Ledger) -> Non
         if os.path.lexists(path) and not (path.is_file() and _checksum(path) in ledger.get(name, [])):
             cause = "has been changed since gazecast wrote it" if name in ledger else "was not written by gazecast"
             raise InputError(f"{path} {cause}, so it is kept. Move it, or choose another folder with -o.")
+
+
+def _refuse_mixing(folder: Path, new: Path) -> None:
+    for table, dependents in NUMBERED_ROWS.items():
+        for name in dependents:
+            stays = (folder / name).exists() and (folder / table).exists() and not (new / name).exists()
+            if stays and (new / table).exists() and _checksum(new / table) != _checksum(folder / table):
+                raise InputError(
+                    f"{folder / name} refers to the rows of an earlier {table}, which this run would change. "
+                    "Choose another folder with -o."
+                )
 
 
 def _checksum(path: Path) -> int:

@@ -6,11 +6,11 @@ import numpy as np
 
 from gazecast.maps.pixelbank import Pixelbank, Status
 from gazecast.render.fast import fast_pixelbank
-from gazecast.scenes.figure import Target
+from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
-from gazecast.scenes.waypoints import spelt
+from gazecast.scenes.waypoints import Waypoints, spelt
 
 MOST_NAMES = 8
 
@@ -26,7 +26,14 @@ def level_notes(level: Level) -> list[str]:
     ]
 
 
-def view_notes(pixelbank: Pixelbank, frame: Frame, targets: Sequence[Target]) -> list[str]:
+def figure_notes(figure: Figure) -> list[str]:
+    width, depth, height = np.ptp(figure.bounds, axis=0)
+    if figure.posture == "standing" and depth > 1.5 * width and height > 1.4:
+        return ["The figure is deeper than it is wide, so it may stand side-on. --figure-heading 90 or -90 turns it."]
+    return []
+
+
+def view_notes(pixelbank: Pixelbank, waypoints: Waypoints, frame: Frame, targets: Sequence[Target]) -> list[str]:
     notes = [
         f"The figure placed at {spelt(target.position)} does not show in this view."
         for target in targets
@@ -38,4 +45,6 @@ def view_notes(pixelbank: Pixelbank, frame: Frame, targets: Sequence[Target]) ->
             f"No figure is visible in this view, so relevance is 0: {hidden:,} waypoints are hidden, "
             f"{outside:,} outside the frame and {too_near:,} too near."
         )
+        if len(waypoints.starts):
+            notes[-1] += f" The walk began at {spelt(waypoints.starts[0])}; --start chooses another place."
     return notes

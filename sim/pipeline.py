@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field
 
 from gazecast.maps import relevance
-from gazecast.maps.errors import InputError
+from gazecast.maps.errors import InputError, expect
 from gazecast.maps.gaze.prediction import GazeWeights, gaze
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
@@ -19,7 +19,7 @@ from gazecast.render.fast import fast_pixelbank
 from gazecast.render.offscreen import offscreen
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
-from gazecast.scenes.figure import Figure, Target, default_figure
+from gazecast.scenes.figure import FIGURE_MAKERS, Figure, Target, default_figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
@@ -27,12 +27,13 @@ from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
 from gazecast.sim.explorer.explore import PERSON, explore, explore_view
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.notes import level_notes, view_notes
+from gazecast.sim.notes import figure_notes, level_notes, view_notes
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.viewpoint import choose_view
 
 MIN_DISTANCE = 3.0
+WAYPOINT_MAKERS = "Waypoints(points), gazecast.Waypoints.load(path) or gazecast.explore(level)"
 
 
 class _Choices(Settings):
@@ -73,7 +74,14 @@ def map_view(
     choices, starts = _Choices(method=method, min_distance=min_distance), as_points(starts, "--start")
     if waypoints is not None and len(starts):
         raise InputError("--waypoints are used as they are, so --start has no effect. Give only one of the two.")
-    figure, weights = figure or default_figure(), weights or GazeWeights()
+    figure, weights, view = figure or default_figure(), weights or GazeWeights(), view or Display()
+    expect(level, Level, "load_level(path)")
+    expect(view, Display, "View(eye=..., look_at=...)")
+    expect(figure, Figure, FIGURE_MAKERS)
+    if waypoints is not None:
+        expect(waypoints, Waypoints, WAYPOINT_MAKERS)
+    for target in targets:
+        expect(target, Target, "place_figures(level, points)")
     timed, explored, chosen = Stopwatch(progress), waypoints is None, []
 
     with timed("render"):
@@ -85,7 +93,7 @@ def map_view(
             waypoints = explore(level, starts, walker, progress=progress)
     if waypoints is not None and not isinstance(view, View):
         with timed("view"):
-            view = choose_view(level, waypoints, view or Display(), progress)
+            view = choose_view(level, waypoints, view, progress)
         chosen = [f"Chose the view --eye {spelt(view.eye)} --look-at {spelt(view.look_at)}"]
     assert isinstance(view, View)
     with timed("render"):
@@ -128,7 +136,13 @@ def map_view(
         settings=settings,
         renderer=offscreen().renderer,
         seconds=dict(timed.seconds),
-        notes=(*level_notes(level), *waypoints.notes, *chosen, *view_notes(pixelbank, empty, targets)),
+        notes=(
+            *level_notes(level),
+            *figure_notes(figure),
+            *waypoints.notes,
+            *chosen,
+            *view_notes(pixelbank, waypoints, empty, targets),
+        ),
         **maps,
     )
 
@@ -137,6 +151,8 @@ def fill_pixelbank(
     frame: Frame, waypoints: Waypoints, figure: Figure | None = None, *, min_distance: float = MIN_DISTANCE
 ) -> Pixelbank:
     """The pixelbank for a frame from any renderer. It needs neither the level nor OpenGL."""
+    expect(frame, Frame, "render_frame(level, view) or gazecast.Frame(...)")
+    expect(waypoints, Waypoints, WAYPOINT_MAKERS)
     checked = _Choices(min_distance=min_distance)
     return fast_pixelbank(frame, waypoints.points, figure or default_figure(), checked.min_distance)
 

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from gazecast.maps.errors import InputError
-from gazecast.scenes.figure import Figure, Target, default_figure
+from gazecast.maps.errors import InputError, expect
+from gazecast.scenes.figure import FIGURE_MAKERS, Figure, Target, default_figure
 from gazecast.scenes.level import Level
 from gazecast.scenes.waypoints import as_points, spelt
-from gazecast.sim.explorer.footing import MAX_STOREYS, find_floors
 from gazecast.sim.explorer.obstacles import obstacles_of
-from gazecast.sim.explorer.starts import drop_costs
+from gazecast.sim.explorer.starts import floor_under
 from gazecast.sim.explorer.walker import Walker
 
 LOWEST_HEADROOM = 0.45
@@ -24,17 +22,18 @@ def place_figures(level: Level, points: ArrayLike, figures: Sequence[Figure] | N
     >>> place_figures(demo_level(), [(0, -10, 1.5)], [default_figure("kneeling")])[0].position
     (0.0, -10.0, 0.0)
     """
+    expect(level, Level, "load_level(path)")
     points = as_points(points, "--place")
+    figures = [default_figure()] * len(points) if figures is None else figures
+    if len(figures) != len(points):
+        raise InputError(f"Give a figure for each of the {len(points)} points, not {len(figures)}.")
     if not len(points):
         return []
-    obstacles, floors, targets = obstacles_of(level), np.empty((MAX_STOREYS, 2)), []
-    for point, figure in zip(points, figures or [default_figure()] * len(points), strict=True):
+    obstacles, targets = obstacles_of(level), []
+    for point, figure in zip(points, figures, strict=True):
+        expect(figure, Figure, FIGURE_MAKERS)
         body = Walker(height=max(figure.bounds[1, 2], LOWEST_HEADROOM), slope=60).body
-        x, y, z = point - level.origin
-        heights = floors[: find_floors(obstacles, body, x, y, floors), 0]
-        costs = drop_costs(z - heights, body)
-        if not np.isfinite(costs).any():
+        if (floor := floor_under(obstacles, body, point - level.origin)) is None:
             raise InputError(f"--place {spelt(point)} has no floor at or below it. `gazecast explore` draws a plan.")
-        height = round(float(heights[costs.argmin()] + level.origin[2]), 4)
-        targets.append(Target(figure, (float(point[0]), float(point[1]), height)))
+        targets.append(Target(figure, (float(point[0]), float(point[1]), round(float(floor + level.origin[2]), 4))))
     return targets

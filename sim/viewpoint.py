@@ -13,7 +13,7 @@ from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints
-from gazecast.sim.explorer.starts import middle_of
+from gazecast.sim.explorer.main_regions import middle_of
 
 EYE_HEIGHT = 1.7
 CANDIDATES = 80

@@ -52,5 +52,8 @@ def _refuse_shared_stems(images: list[Path]) -> None:
     seen: dict[str, Path] = {}
     for image in images:
         if (stem := image.stem.casefold()) in seen:
-            raise InputError(f"{seen[stem]} and {image} would both be written as {image.stem}.npy. Rename one.")
+            raise InputError(
+                f"{seen[stem]} and {image} would both be written as {image.stem}.npy. "
+                "Rename one, or run them into separate folders."
+            )
         seen[stem] = image

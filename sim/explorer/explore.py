@@ -5,36 +5,44 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gazecast.maps.errors import InputError
+from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
-from gazecast.sim.explorer.starts import ground_in_frame, middle_of, richest_region, spot_under
+from gazecast.sim.explorer.ground_in_view import ground_in_view
+from gazecast.sim.explorer.main_regions import main_regions, middle_of
+from gazecast.sim.explorer.starts import ON_FLOOR, region_beside, spot_under
 from gazecast.sim.explorer.walk import Region, Walk
 from gazecast.sim.explorer.walker import Walker
 
 PERSON = Walker()
+HIGHEST_EYE = 300.0
+"""Metres. Ground farther below an eye is walked only if the frame shows it."""
+CRAMPED = 15.0
+"""Square metres. With less under it, an eye may be over a table or inside a pillar."""
 
 
 def explore(level: Level, starts: ArrayLike = (), walker: Walker = PERSON, *, progress: Progress = silent) -> Waypoints:
     """Lays a hexagonal mesh over all ground that can be reached on foot.
 
     Args:
-        starts: world points, each dropped to the floor at or below it. With none, the walk starts in the part of
-            the level that has the most to walk round.
+        starts: world points, each dropped to the floor at or below it. With none, the walk starts in the parts of
+            the level that have the most to walk round.
 
     >>> waypoints = explore(demo_level(), starts=[DEMO_VIEW.eye], walker=Walker(range=10))
     >>> max(degree for _, degree in waypoints.graph.degree)
     6
     """
+    expect(level, Level, "load_level(path)")
+    expect(walker, Walker, "Walker(step=...)")
     points = as_points(starts, "--start")
     if not len(points):
         walk = Walk(level, walker, middle_of(level)[None, :2], progress)
-        if (region := richest_region(walk)) is None:
+        if not (regions := main_regions(walk)):
             raise _no_ground(level, f"{level.name} has no ground that a person could stand on.")
-        return walk.waypoints([region], [f"The walk starts at {spelt(region.start)}. --start chooses another place."])
+        return walk.waypoints(regions, [f"The walk starts at {_starts(regions)}. --start chooses another place."])
     walk, regions = Walk(level, walker, points[:, :2], progress), []
     for point in points:
         if (spot := spot_under(walk, point)) is None:
@@ -49,23 +57,41 @@ def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progres
     An observer on a tower or behind a fence still searches the ground in view. The range counts from the eye.
     """
     walk = Walk(level, walker, frame.eye[None, :2], progress)
-    spot = spot_under(walk, frame.eye, longest_drop=walker.range)
-    underfoot = [] if spot is None else [walk.region_of(spot)]
-    regions = _distinct([*underfoot, *ground_in_frame(walk, frame)])
+    underfoot, ground = _observers_regions(walk, frame.eye), ground_in_view(walk, frame)
+    regions = _distinct([*underfoot, *ground.open])
     if not regions:
-        raise _no_ground(level, f"--eye {spelt(frame.eye)} has no ground under it or in view within --range.")
+        raise _no_ground(
+            level,
+            f"--eye {spelt(frame.eye)} has no ground to stand on under it, nor in view within {walker.range:g} m. "
+            "Move the eye, raise --range or give --start.",
+        )
     notes = []
     if others := regions[len(underfoot) :]:
-        places = "; ".join(spelt(region.start) for region in others[:5]) + ("; ..." if len(others) > 5 else "")
         notes.append(
-            f"The frame shows open ground that cannot be reached on foot from the eye, so the walk also starts at "
-            f"{places}. --start or --no-walk prevents that."
+            "The frame shows open ground that cannot be reached on foot from the eye, so the walk also starts at "
+            f"{_starts(others)}. --start or --no-walk prevents that."
         )
+    if roofs := [roof for roof in ground.roofs if roof not in regions]:
+        notes.append(f"Roofs with no way up were not walked. --start adds them: {_starts(roofs)}.")
     return walk.waypoints(regions, notes)
 
 
+def _observers_regions(walk: Walk, eye: np.ndarray) -> list[Region]:
+    spot = spot_under(walk, eye - (0, 0, ON_FLOOR))  # an eye just under a thin ceiling is not lying on top of it
+    if spot is not None and eye[2] - walk.positions(np.array([spot]))[0, 2] > HIGHEST_EYE:
+        return []
+    regions = [] if spot is None else [walk.region_of(spot)]
+    if (not regions or regions[0].area < CRAMPED) and (beside := region_beside(walk, eye)):
+        regions.append(beside)
+    return _distinct(regions)
+
+
+def _starts(regions: Sequence[Region]) -> str:
+    return "; ".join(spelt(region.start) for region in regions[:5]) + ("; and more" if len(regions) > 5 else "")
+
+
 def _distinct(regions: Sequence[Region]) -> list[Region]:
-    return list({region.number: region for region in regions}.values())
+    return list(dict.fromkeys(regions))
 
 
 def _no_ground(level: Level, cause: str) -> InputError:

@@ -22,7 +22,7 @@ MAX_PAGES = 50_000_000
 DECIMALS = 4
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Region:
     """All that can be reached from one spot.
 
@@ -114,7 +114,11 @@ class Walk:
         if len(spots) > MAX_WAYPOINTS:
             raise self._too_large()
         if any(region.stopped_at_range for region in regions):
-            notes = [*notes, f"The walk stopped {self.walker.range:g} m from its start. --range lets it go further."]
+            notes = [
+                *notes,
+                f"The walk stopped {self.walker.range:g} m from its start. --range lets it go further, and --no-walk "
+                "keeps it off water.",
+            ]
         starts = np.array([region.start for region in regions]).reshape(-1, 3)
         return Waypoints(self.positions(spots), links, starts, self.walker.step, tuple(notes))
 

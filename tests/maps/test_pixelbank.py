@@ -63,7 +63,7 @@ def test_the_background_box_grows_by_a_fortieth_outwards_and_stays_in_the_frame(
 def test_the_best_hiding_places_are_apart_and_no_slivers():
     masks = np.repeat(np.eye(4, dtype=bool), 30, axis=1)[:, None] & (np.arange(120) % 30 < 5)
     columns = {"x": (0, 10, 10.5, 20), "visible_fraction": (0.01, 0.2, 0.1, 0.6), "visible_px": 50, "total_px": 100}
-    assert best_hiding_places(bank_of(masks, **columns).placements) == [2, 3]
+    assert best_hiding_places(bank_of(masks, **columns)) == [2, 3]
 
 
 def test_saved_equals_loaded(tmp_path):

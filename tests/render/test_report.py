@@ -105,7 +105,7 @@ def test_a_click_holds_a_pixel(page):
 
 
 def test_the_plan_has_the_cone_and_finds_a_hiding_place_at_its_coordinates(page, result):
-    best = result.pixelbank.placements[best_hiding_places(result.pixelbank.placements)]
+    best = result.pixelbank.placements[best_hiding_places(result.pixelbank)]
     assert page.locator("#places li").count() == len(best) > 1
     page.hover("#places li >> nth=1")
     mark = page.locator("#plan .found").bounding_box()

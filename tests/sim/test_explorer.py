@@ -143,8 +143,8 @@ def test_a_second_door_shortens_the_route_and_no_link_cuts_a_wall(degrees, shift
 
 def test_a_start_drops_to_the_floor_at_or_below_it():
     level = level_of(YARD, floor(-3, -4, 3, 4, z=2.0))
-    heights = [explore(level, [(0, 0, z)]).points[0, 2] for z in (-0.1, 0, 1.7, 1.99, 2, 500)]
-    assert heights == [0, 0, 0, 2, 2, 2]
+    heights = [explore(level, [(0, 0, z)]).points[0, 2] for z in (-0.3, 0, 1.7, 1.85, 1.99, 2, 500)]
+    assert heights == [0, 0, 0, 0, 2, 2, 2]
     assert set(explore(level, [(0, 0, 0), (0, 0, 2)]).points[:, 2]) == {0, 2}
 
 
@@ -205,6 +205,35 @@ def test_an_observer_on_a_tower_searches_the_ground_in_view_but_not_the_roofs():
     waypoints = explore_view(level, render_frame(level, view))
     assert set(waypoints.points[:, 2]) == {0, 9}
     assert "open ground" in waypoints.notes[0]
+    assert "Roofs" in waypoints.notes[1]
+
+
+def test_a_tower_searches_a_small_yard_that_has_a_slab_under_it():
+    level = level_of(box((-8, -2, -3), (8, 18, 0)), box((-1, -1, 0), (1, 1, 5)))
+    view = View(eye=(0, 0.5, 6.7), look_at=(0, 14, 0), size=(320, 200))
+    assert set(explore_view(level, render_frame(level, view)).points[:, 2]) == {0, 5}
+
+
+ROOM = (
+    floor(-4, -4, 4, 4),
+    box((-4.2, -4.2, 2.6), (4.2, 4.2, 2.65)),
+    box((-1.5, -3, 0.7), (1.5, -1, 0.8)),
+    *(box(*sides) for x in (-4.2, 4) for sides in (((x, -4, 0), (x + 0.2, 4, 2.6)), ((-4, x, 0), (4, x + 0.2, 2.6)))),
+)
+
+
+@pytest.mark.parametrize("eye", [(3.7, -3.7, 2.58), (0, -2, 1.6), (0, -4.1, 1.7)])
+def test_an_eye_under_the_ceiling_over_a_table_or_in_a_wall_searches_the_room(eye):
+    level, view = level_of(*ROOM), View(eye=eye, look_at=(0, 4, 1.7), size=(320, 200))
+    heights = explore_view(level, render_frame(level, view)).points[:, 2]
+    assert (heights == 0).sum() > 150
+    assert heights.max() < 1
+
+
+def test_with_no_start_the_walk_takes_every_furnished_storey_and_not_the_roof():
+    upstairs = [replace(part, positions=np.add(part.positions, (0, 0, 2.65))) for part in ROOM]
+    assert set(explore(level_of(*ROOM, *upstairs)).points[:, 2]) == {0, 2.65}
+    assert len(explore(level_of(YARD))) > 150
 
 
 @pytest.mark.parametrize("eye", [(0, 0, -5), (5000, 0, 1.7), (0, 0, 5000)])

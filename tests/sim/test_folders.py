@@ -70,3 +70,11 @@ def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path):
     for folder in (tmp_path / "file", tmp_path / "file" / "inside"):
         with pytest.raises(InputError, match=r"Cannot write to .* -o"):
             check_folder(folder, ["a"])
+
+
+def test_waypoints_do_not_change_under_a_table_that_refers_to_them(tmp_path):
+    write(tmp_path, **{"waypoints.csv": "1", "placements.csv": "1"})
+    write(tmp_path, **{"waypoints.csv": "1", "links.csv": "1"})
+    with pytest.raises(InputError, match=r"placements\.csv refers to"):
+        write(tmp_path, **{"waypoints.csv": "2", "links.csv": "2"})
+    assert set(contents(tmp_path).values()) == {"1"}

@@ -4,7 +4,20 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from gazecast import DEMO_VIEW, UNLIT, Display, InputError, View, Waypoints, default_figure, map_view, place_figures
+from gazecast import (
+    DEMO_VIEW,
+    UNLIT,
+    Display,
+    InputError,
+    View,
+    Waypoints,
+    default_figure,
+    explore,
+    map_view,
+    place_figures,
+    render_frame,
+    salience,
+)
 from gazecast.assets.figure import POSTURES
 from tests.worlds import box, figure_of, floor, level_of, northward, paint, screen
 
@@ -94,3 +107,33 @@ def test_missing_textures_are_told():
 def test_bad_settings_are_refused_by_their_option(settings, option):
     with pytest.raises(InputError, match=option):
         map_view(YARD, northward(), **settings)
+
+
+@pytest.mark.parametrize(
+    ("call", "remedy"),
+    [
+        (lambda: map_view("town.glb"), "load_level"),
+        (lambda: explore("town.glb"), "load_level"),
+        (lambda: map_view(YARD, northward(), waypoints=np.zeros((2, 3))), r"Waypoints\(points"),
+        (lambda: map_view(YARD, northward(), figure="kneeling"), "default_figure"),
+        (lambda: map_view(YARD, northward(), targets=[(0, 9, 0)]), "place_figures"),
+        (lambda: place_figures(YARD, [(0, 9, 0), (1, 9, 0)], [default_figure()]), "each of the 2"),
+        (lambda: salience("scene.png"), "load_picture"),
+    ],
+)
+def test_an_argument_of_the_wrong_kind_is_told_what_makes_the_right_one(call, remedy):
+    with pytest.raises(InputError, match=remedy):
+        call()
+
+
+def test_a_frame_by_other_conventions_is_refused():
+    frame = render_frame(YARD, northward())
+    for change in ({"view": frame.view.T}, {"projection": frame.projection.T}, {"depth": -frame.depth}):
+        with pytest.raises(InputError, match="A frame's"):
+            replace(frame, **change)
+
+
+def test_a_figure_that_stands_side_on_is_pointed_out():
+    side_on = figure_of(box((-0.12, -0.25, 0), (0.12, 0.25, 1.8)))
+    assert "--figure-heading" in map_view(YARD, northward(), figure=side_on).notes[0]
+    assert not any(map_view(YARD, northward(), figure=default_figure(posture)).notes for posture in POSTURES)
