@@ -14,6 +14,9 @@ from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.view import NEAR
 
+SOLE_GAP = 0.002
+"""Metres by which a figure above the eye is raised, or its soles would show through a thin floor."""
+
 Row = tuple[np.float32, np.float32, np.float32, np.float32]
 Matrix = tuple[Row, Row, Row]
 
@@ -104,6 +107,7 @@ def _find(
         inside = min(_dot(sides[0], offset), _dot(sides[1], offset), _dot(sides[2], offset), _dot(sides[3], offset))
         if too_near or inside < -1:
             continue
+        offset = offset[0], offset[1], offset[2] + (SOLE_GAP if offset[2] > 0 else 0)
         matrix = figure_to_pixels(to_pixels, offset)
         across, down, depth = (
             transform(matrix[0], x, y, z),

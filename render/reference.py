@@ -26,9 +26,9 @@ def reference_pixelbank(
     """As `fast_pixelbank`, where `frame` is what `stage` shows from `view`."""
     status, candidates = find_candidates(frame, points, figure, min_distance)
     batches = []
-    for done, (waypoint, nearest) in enumerate(zip(candidates.waypoints, candidates.nearest, strict=True), 1):
+    for done, (waypoint, offset, _, nearest) in enumerate(zip(*candidates, strict=True), 1):
         near = min(-frame.projection[2, 3] / 2, nearest)
-        if batch := _measure(stage, view, frame, Target(figure, tuple(points[waypoint])), waypoint, near):
+        if batch := _measure(stage, view, frame, Target(figure, tuple(frame.eye + offset)), waypoint, near):
             batches.append(batch)
         progress("Drawing a frame for each waypoint", done, len(candidates.waypoints))
     return assemble(frame, points, figure, status, batches)

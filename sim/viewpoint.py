@@ -3,9 +3,9 @@
 import numpy as np
 
 from gazecast.maps.errors import InputError
+from gazecast.maps.hiding_places import LEAST_FRACTION
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
-from gazecast.maps.relevance import hiding
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import default_figure
@@ -47,6 +47,8 @@ def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: 
 
 def _interest(frame: Frame, pixelbank: Pixelbank) -> float:
     """High for many separate pieces of cover, ground to search, and nothing in the observer's face."""
-    edges_of_cover = np.abs(np.diff(hiding(pixelbank), axis=1)).mean()
+    fractions = pixelbank.placements["visible_fraction"]
+    cover = pixelbank.greatest((1 - fractions) * (fractions >= LEAST_FRACTION))
+    edges_of_cover = np.abs(np.diff(cover, axis=1)).mean()
     openness = np.minimum(frame.depth / NEAR_SURFACE, 1).mean()
-    return float(np.sqrt((edges_of_cover + 1e-4) * (len(pixelbank.placements) + 1) ** 0.5) * openness**6)
+    return float(np.sqrt((edges_of_cover + 1e-4) * (fractions.sum() + 1) ** 0.5) * openness**6)

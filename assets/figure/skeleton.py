@@ -12,12 +12,12 @@ _BONES: dict[str, tuple[str, tuple[float, float, float]]] = {
     "pelvis": ("pelvis", (0.0, 0.0, 0.94)),
     "chest": ("pelvis", (0.0, 0.0, 1.12)),
     "head": ("chest", (0.0, 0.01, 1.53)),
-    "arm": ("chest", (0.195, 0.01, 1.42)),
-    "forearm": ("arm", (0.232, 0.02, 1.14)),
-    "hand": ("forearm", (0.245, 0.01, 0.895)),
-    "thigh": ("pelvis", (0.088, 0.0, 0.93)),
-    "shin": ("thigh", (0.1, -0.005, 0.51)),
-    "foot": ("shin", (0.105, 0.02, 0.09)),
+    "arm": ("chest", (0.165, 0.01, 1.42)),
+    "forearm": ("arm", (0.202, 0.02, 1.14)),
+    "hand": ("forearm", (0.215, 0.01, 0.895)),
+    "thigh": ("pelvis", (0.078, 0.0, 0.93)),
+    "shin": ("thigh", (0.09, -0.005, 0.51)),
+    "foot": ("shin", (0.095, 0.02, 0.09)),
 }
 
 Angles = dict[str, tuple[float, float]]
@@ -36,8 +36,8 @@ class Pose(NamedTuple):
 _POSES: dict[Posture, Pose] = {
     "standing": Pose(
         trunk={},
-        left={"arm": (3, 0), "forearm": (-16, -10), "thigh": (-4, 8), "shin": (0, 8), "foot": (0, 12)},
-        right={"arm": (5, 0), "forearm": (-11, -10), "thigh": (1, 5), "shin": (4, 5), "foot": (0, 9)},
+        left={"arm": (-2, 0), "forearm": (-12, -10), "thigh": (-2, 8), "shin": (0, 8), "foot": (0, 9)},
+        right={"arm": (-3, 0), "forearm": (-8, -10), "thigh": (1, 5), "shin": (4, 5), "foot": (0, 9)},
     ),
     "kneeling": Pose(
         trunk={"pelvis": (6, 0), "chest": (17, 0), "head": (0, 0)},

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 import trimesh
 
+from gazecast import Walker
 from gazecast.assets.figure import POSTURES, build_figure
 
 every_posture = pytest.mark.parametrize("posture", POSTURES)
@@ -31,7 +32,7 @@ def test_each_posture_rests_on_the_origin_at_a_human_height(posture, least, most
 
 
 def test_the_standing_figure_keeps_close_to_its_axis():
-    assert np.linalg.norm(build_figure().positions[:, :2], axis=1).max() < 0.31
+    assert np.linalg.norm(build_figure().positions[:, :2], axis=1).max() < Walker().radius
 
 
 def test_the_prone_figure_has_its_head_towards_minus_y():

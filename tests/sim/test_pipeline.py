@@ -9,6 +9,7 @@ from gazecast import (
     UNLIT,
     Display,
     InputError,
+    Status,
     View,
     Waypoints,
     default_figure,
@@ -19,7 +20,7 @@ from gazecast import (
     salience,
 )
 from gazecast.assets.figure import POSTURES
-from tests.worlds import box, figure_of, floor, level_of, northward, paint, screen
+from tests.worlds import box, figure_of, floor, level_of, northward, paint, screen, turn
 
 YARD = level_of(floor(-12, -2, 12, 30), box((-3, 14, 0), (0, 14.3, 1.1), 0.5), box((2, 20, 0), (2.6, 20.6, 4), 0.3))
 
@@ -137,3 +138,19 @@ def test_a_figure_that_stands_side_on_is_pointed_out():
     side_on = figure_of(box((-0.12, -0.25, 0), (0.12, 0.25, 1.8)))
     assert "--figure-heading" in map_view(YARD, northward(), figure=side_on).notes[0]
     assert not any(map_view(YARD, northward(), figure=default_figure(posture)).notes for posture in POSTURES)
+
+
+@pytest.mark.parametrize("winding", [1, -1])
+def test_no_sole_shows_through_a_thin_floor(winding):
+    upper = floor(-20, -5, 20, 40, z=3.3)
+    level = level_of(floor(-20, -5, 20, 40), replace(upper, triangles=upper.triangles[:, ::winding]))
+    result = map_view(level, northward((960, 600)), starts=[(0, 0, 3.3)])
+    assert not len(result.pixelbank.placements)
+
+
+@pytest.mark.parametrize("degrees", [0, 17, 43, 70, 81])
+def test_no_elbow_shows_through_a_thin_wall(degrees):
+    level = level_of(floor(-40, -9, 40, 30), screen(-99, 99, 0, 0, 9), degrees=degrees, shift=(0, 9, 0))
+    result = map_view(level, northward((960, 600)), starts=[np.array((0, 3, 0)) @ turn(degrees).T + (0, 9, 0)])
+    assert (result.pixelbank.status == Status.HIDDEN).sum() > 200
+    assert not len(result.pixelbank.placements)
