@@ -18,7 +18,7 @@ from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.view import NEAR, View
 
 TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
-FAR_OFF = 10.0
+FAR_OFF = 20.0
 """Metres. A view with nothing nearer, as from the air, is drawn with a farther near plane.
 
 The usual one leaves the z-buffer too coarse there: at 200 m, flat ground would hide a figure's boots.

@@ -13,7 +13,7 @@ _BONES: dict[str, tuple[str, tuple[float, float, float]]] = {
     "chest": ("pelvis", (0.0, 0.0, 1.12)),
     "head": ("chest", (0.0, 0.01, 1.53)),
     "arm": ("chest", (0.165, 0.01, 1.42)),
-    "forearm": ("arm", (0.202, 0.02, 1.14)),
+    "forearm": ("arm", (0.197, 0.02, 1.14)),
     "hand": ("forearm", (0.215, 0.01, 0.895)),
     "thigh": ("pelvis", (0.078, 0.0, 0.93)),
     "shin": ("thigh", (0.09, -0.005, 0.51)),
