@@ -1,5 +1,7 @@
 """The fast pixelbank: the level is drawn once, and each figure is rasterised alone and compared with that frame."""
 
+import threading
+
 import numpy as np
 
 from gazecast.maps import lanes
@@ -33,13 +35,17 @@ def fast_pixelbank(
     left, top, right, bottom = candidates.boxes.T
     # Room for the background's margin too, generously.
     cells = (strips_across(left, right) + (right - left) // 256 + 2) * ((bottom - top) * 17 // 16 + 3)
+    largest, own = cells.max(initial=0), threading.local()
 
     def measure(rows: np.ndarray) -> Batch:
+        # Each thread keeps its canvas, because touching new memory costs as much as drawing on it.
+        if not hasattr(own, "scratch"):
+            projected, canvas = lanes.aligned_zeros(len(table), PROJECTED, WIDTH), lanes.aligned_zeros(largest * CELL)
+            own.scratch = projected, canvas, np.empty(largest, np.uint16)
         sightings, words = np.empty(len(rows), SIGHTING), np.empty(cells[rows].sum(), np.uint16)
-        largest = cells[rows].max()
-        projected, canvas = lanes.aligned_zeros(len(table), PROJECTED, WIDTH), lanes.aligned_zeros(largest * CELL)
-        scratch = projected, canvas, np.empty(largest, np.uint16)
-        seen, used = _measure(candidates.take(rows), table, frame.to_pixels, light, backdrop, scratch, sightings, words)
+        seen, used = _measure(
+            candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words
+        )
         return sightings[:seen], words[:used]
 
     shares, batches = _shares(cells, len(figure.corners)), []
