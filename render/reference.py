@@ -25,9 +25,9 @@ def reference_pixelbank(
 ) -> Pixelbank:
     """As `fast_pixelbank`, where `frame` is what `stage` shows from `view`."""
     status, candidates = find_candidates(frame, points, figure, min_distance)
-    batches = []
+    batches, nearest_surface = [], float(frame.depth.min())
     for done, (waypoint, offset, _, nearest) in enumerate(zip(*candidates, strict=True), 1):
-        near = min(-frame.projection[2, 3] / 2, nearest)
+        near = min(nearest_surface, nearest) / 2  # as far as can be, which makes the z-buffer finest
         if batch := _measure(stage, view, frame, Target(figure, tuple(frame.eye + offset)), waypoint, near):
             batches.append(batch)
         progress("Drawing a frame for each waypoint", done, len(candidates.waypoints))

@@ -111,7 +111,7 @@ def test_fast_equals_reference_in_random_worlds(seed, posture, size):
 
 def test_fast_equals_reference_in_the_town(town):
     view = DEMO_VIEW.model_copy(update={"size": (640, 400)})
-    points = explore(town, [view.eye]).points[::150]
+    points = explore(town, [view.eye]).points[::60]
     banks = [fill(method, town, view, points, default_figure(), DAYLIGHT) for method in ("fast", "reference")]
     assert np.bincount(banks[0].status)[[Status.VISIBLE, Status.HIDDEN]].min() > 15
     assert_same(*banks)
