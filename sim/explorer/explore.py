@@ -72,7 +72,10 @@ def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progres
             f"{_starts(others)}. --start or --no-walk prevents that."
         )
     if roofs := [roof for roof in ground.roofs if roof not in regions]:
-        notes.append(f"Roofs with no way up were not walked. --start adds them: {_starts(roofs)}.")
+        notes.append(
+            f"Roofs with no way up were not walked: {_starts(roofs)}. "
+            "To walk one too, give a --start for it and another for the ground."
+        )
     return walk.waypoints(regions, notes)
 
 
