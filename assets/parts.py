@@ -6,6 +6,8 @@ from typing import Literal
 import numpy as np
 
 Wrap = Literal["repeat", "clamp", "mirror"]
+CUTOFF = 0.5
+"""A surface has a hole where its alpha is under this."""
 
 
 @dataclass(frozen=True, eq=False)

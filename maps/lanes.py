@@ -17,7 +17,6 @@ from numba.extending import intrinsic, models, overload, register_model
 
 WIDTH = 16
 Lanes: TypeAlias = Any
-Flags: TypeAlias = Any
 
 _INT, _WORD = ir.IntType(32), ir.IntType(WIDTH)
 _FLOATS, _INTS, _BOOLS = (ir.VectorType(element, WIDTH) for element in (ir.FloatType(), _INT, ir.IntType(1)))

@@ -115,6 +115,11 @@ class Pixelbank:
         """int32 (placements, 4): left, top, right and bottom of the visible pixels; the last two are exclusive."""
         return np.stack([self.placements[side] for side in ("left", "top", "right", "bottom")], axis=1)
 
+    @property
+    def counts(self) -> dict[str, int]:
+        """How many waypoints have each status, by its name."""
+        return {status.name: int(np.count_nonzero(self.status == status)) for status in Status}
+
     def save(self, path: str | PathLike[str]) -> None:
         save_arrays(path, *FORMAT, {name: np.asarray(getattr(self, name)) for name in self.__dataclass_fields__})
 

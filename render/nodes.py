@@ -6,7 +6,7 @@ from importlib.resources import files
 import numpy as np
 from panda3d import core
 
-from gazecast.assets.parts import Material
+from gazecast.assets.parts import CUTOFF, Material
 from gazecast.scenes.level import Level
 
 BACKS_RECEDE = 1.0001
@@ -40,8 +40,8 @@ def level_node(level: Level) -> core.NodePath:
             options.append("TEXTURED")
             batch.set_texture(core.TextureStage.get_default(), textures[id(material.texture)], _sampler(material))
         # A shader that may discard loses the early depth test, so only those that need to do.
-        if material.colour[3] * least_vertex_alpha * least_alphas.get(id(material.texture), 1) < 0.5:
-            options.append("CUT_OUT")
+        if material.colour[3] * least_vertex_alpha * least_alphas.get(id(material.texture), 1) < CUTOFF:
+            options.append(f"CUTOFF {CUTOFF}")
         batch.set_shader(_shader("level", *options))
     # Both sides are drawn, and a front wins where it coincides with a back, as a ceiling does with the floor above.
     # The picture is drawn upside down, which swaps the windings.

@@ -83,8 +83,19 @@ def storeys(waypoints: Waypoints) -> list[Storey]:
     return [Storey(rows, float(z[rows].min()), float(z[rows].max())) for rows in groups if len(rows)]
 
 
-def draw_storey(level: Level, waypoints: Waypoints, storey: Storey, sheet: Sheet, colours: np.ndarray) -> np.ndarray:
-    """uint8 RGB, with each waypoint in its row of `colours`."""
+def draw_storeys(
+    level: Level, waypoints: Waypoints, shown: list[Storey], sheet: Sheet, colours: np.ndarray
+) -> list[np.ndarray]:
+    """A picture of each storey: uint8 RGB, with each waypoint in its row of `colours`."""
+    vertices = np.column_stack([sheet.places(level.positions + level.origin), level.positions[:, 2] + level.origin[2]])
+    corners = vertices.astype(np.float32).take(level.triangles, axis=0)
+    return [_draw_storey(corners, waypoints, storey, sheet, colours) for storey in shown]
+
+
+def _draw_storey(
+    corners: np.ndarray, waypoints: Waypoints, storey: Storey, sheet: Sheet, colours: np.ndarray
+) -> np.ndarray:
+    """`corners` are the level's triangles as column, row and height."""
     width, height = sheet.size
     picture = np.full((height, width, 3), 255, np.uint8)
     columns, rows = np.rint(sheet.places(waypoints.points[storey.rows])).astype(int).T
@@ -106,8 +117,6 @@ def draw_storey(level: Level, waypoints: Waypoints, storey: Storey, sheet: Sheet
     marked = distances <= (0.36 * step if step >= DOTS_FROM else 0.55 * step + 0.5)
     picture[marked] = colours[nearest[marked]]
 
-    vertices = np.column_stack([sheet.places(level.positions + level.origin), level.positions[:, 2] + level.origin[2]])
-    corners = vertices.astype(np.float32).take(level.triangles, axis=0)
     middles = np.clip((corners[:, 0, :2] + corners[:, 1, :2] + corners[:, 2, :2]) / 3, 0, (width - 1, height - 1))
     floors = waypoints.points[nearest[middles[:, 1].astype(int), middles[:, 0].astype(int)], 2]
     for cut, colour in WALL_CUTS:

@@ -10,7 +10,7 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
-from gazecast.render.plan import WALL_CUTS, Sheet, draw_storey, storeys
+from gazecast.render.plan import WALL_CUTS, Sheet, draw_storeys, storeys
 from gazecast.scenes.level import Level
 from gazecast.scenes.waypoints import Waypoints
 
@@ -43,10 +43,11 @@ def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> 
     figure = Figure(
         (max(columns * (width + 90) + 110, 1100) / DPI, (rows * (height + 80) + 90) / DPI), DPI, layout="constrained"
     )
-    for number, storey in enumerate(panels, 1):
+    pictures = draw_storeys(level, waypoints, panels, sheet, colours)
+    for number, (storey, picture) in enumerate(zip(panels, pictures, strict=True), 1):
         axes = figure.add_subplot(rows, columns, number, title=storey.label, xlabel="x (m)", ylabel="y (m)")
         extent = sheet.low[0], sheet.high[0], sheet.low[1], sheet.high[1]
-        axes.imshow(draw_storey(level, waypoints, storey, sheet, colours), extent=extent, interpolation_stage="rgba")
+        axes.imshow(picture, extent=extent, interpolation_stage="rgba")
         starts = waypoints.starts[
             np.abs(waypoints.starts[:, 2].clip(storey.low, storey.high) - waypoints.starts[:, 2]) < 0.5
         ]

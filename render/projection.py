@@ -14,6 +14,8 @@ from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.view import NEAR
 
+MIN_DISTANCE = 3.0
+"""Metres from the eye within which waypoints are skipped by default."""
 SOLE_GAP = 0.002
 """Metres by which a figure above the eye is raised, or its soles would show through a thin floor."""
 

@@ -12,7 +12,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from gazecast.maps.hiding_places import best_hiding_places
 from gazecast.maps.pixelbank import Pixelbank, Status
 from gazecast.render.heat import ALPHAS, OPACITY, PALETTE, jpeg, png, shades
-from gazecast.render.plan import Sheet, draw_storey, storeys
+from gazecast.render.plan import Sheet, draw_storeys, storeys
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
@@ -70,9 +70,7 @@ def report_page(
         notes=notes,
         layers=LAYERS,
         opacity=OPACITY,
-        counts=dict(
-            zip((status.name for status in Status), np.bincount(pixelbank.status, minlength=len(Status)), strict=True)
-        ),
+        counts=pixelbank.counts,
         scene=_uri(jpeg(frame.colour), "jpeg"),
         places=list(zip(placements[best], _thumbnails(level, view, frame, figure, placements[best]), strict=True)),
         key={"hidden": HIDDEN, "out of view": OUT_OF_VIEW},
@@ -87,7 +85,7 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
     sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS, aspect=1.2)
     colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], HIDDEN, OUT_OF_VIEW).astype(np.uint8)
     colours[placements["waypoint"]] = PALETTE[np.rint(255 * (1 - placements["visible_fraction"])).astype(int)]
-
+    shown = storeys(waypoints)
     return {
         "low": sheet.low.tolist(),
         "high": sheet.high.tolist(),
@@ -98,9 +96,9 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
                 "label": storey.label,
                 "low": storey.low,
                 "high": storey.high,
-                "picture": _uri(png(draw_storey(level, waypoints, storey, sheet, colours)), "png"),
+                "picture": _uri(png(picture), "png"),
             }
-            for storey in storeys(waypoints)
+            for storey, picture in zip(shown, draw_storeys(level, waypoints, shown, sheet, colours), strict=True)
         ],
     }
 
@@ -117,6 +115,8 @@ def _cone(frame: Frame, sheet: Sheet, floor: float) -> np.ndarray:
 
 def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: np.ndarray) -> list[str]:
     """Close-ups of the figure standing at each place."""
+    if not len(places):
+        return []
     targets = [Target(figure, point) for point in places[["x", "y", "z"]].tolist()]
     picture = stage_of(level).frame(view, frame.lighting, targets).colour
     width, height = frame.size

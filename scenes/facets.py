@@ -4,7 +4,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from gazecast.assets.parts import Wrap
+from gazecast.assets.parts import CUTOFF, Wrap
 from gazecast.scenes.level import Level
 
 LONGEST_EDGE = 0.04
@@ -29,7 +29,7 @@ def coloured_facets(model: Level, positions: np.ndarray) -> tuple[np.ndarray, np
         if (texture := material.texture) is not None:
             columns = _texels(uvs[rows, :, 0], texture.shape[1], material.wrap[0])
             colours[rows] *= texture[_texels(1 - uvs[rows, :, 1], texture.shape[0], material.wrap[1]), columns] / 255
-    opaque = colours[..., 3].mean(axis=1) >= 0.5
+    opaque = colours[..., 3].mean(axis=1) >= CUTOFF
     # Contrast is made of mean squares, which the root mean square keeps.
     displayed = 255 * np.sqrt((colours[opaque, :, :3] ** 2).mean(axis=1))
     return corners[opaque, :, :3].astype(np.float32), displayed.astype(np.float32)

@@ -10,6 +10,9 @@ import numpy as np
 
 from gazecast.assets.parts import Material, Part
 
+MAX_COORDINATE = 1e9
+"""Metres. Beyond this a coordinate is damage and not a place, and squared areas overflow float32."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Level:

@@ -1,11 +1,11 @@
 """The light that falls on level and figure alike."""
 
-import math
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
+from gazecast.assets.sun import AZIMUTH, ELEVATION, towards_sun
 from gazecast.maps.settings import Settings
 
 Strength = Annotated[float, Field(ge=0, le=10)]
@@ -24,17 +24,15 @@ class Lighting(Settings):
 
     ambient: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
     sun: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
-    sun_azimuth: float = Field(default=215.0, title="--sun")
-    sun_elevation: float = Field(default=50.0, ge=-90, le=90, title="--sun")
+    sun_azimuth: float = Field(default=AZIMUTH, title="--sun")
+    sun_elevation: float = Field(default=ELEVATION, ge=-90, le=90, title="--sun")
     horizon: tuple[Byte, Byte, Byte] = (205, 221, 235)
     zenith: tuple[Byte, Byte, Byte] = (84, 138, 210)
 
     @property
     def to_sun(self) -> np.ndarray:
         """The unit vector that points at the sun."""
-        azimuth, elevation = math.radians(self.sun_azimuth), math.radians(self.sun_elevation)
-        level = math.cos(elevation)
-        return np.array([level * math.sin(azimuth), level * math.cos(azimuth), math.sin(elevation)])
+        return towards_sun(self.sun_azimuth, self.sun_elevation)
 
 
 DAYLIGHT = Lighting()

@@ -12,7 +12,7 @@ import numpy as np
 
 from gazecast.assets.parts import Part
 from gazecast.maps.errors import InputError
-from gazecast.scenes.level import Level
+from gazecast.scenes.level import MAX_COORDINATE, Level
 from gazecast.scenes.readers.faults import Fault, as_faults
 from gazecast.scenes.readers.formats import format_of, read_here
 from gazecast.scenes.readers.isolation import read_in_child
@@ -30,8 +30,6 @@ TO_Z_UP = {
     "y": np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]),
     "z": np.eye(3),
 }
-FARTHEST = 1e9
-"""Metres. Beyond this a coordinate is damage and not a place, and squared areas overflow float32."""
 
 
 def load_level(
@@ -99,7 +97,7 @@ def _assemble(
     no_walk_mask = np.repeat(matching(parts, no_walk, "--no-walk"), counts)
     parts = list(compress(parts, kept))
     for part in parts:
-        if not -FARTHEST < part.positions.min() <= part.positions.max() < FARTHEST:
+        if not -MAX_COORDINATE < part.positions.min() <= part.positions.max() < MAX_COORDINATE:
             raise Fault(
                 f"a vertex{f' of {part.node!r}' if part.node else ''} is not a number, or is impossibly far away",
                 "Export it again, correct --scale, or leave that node out with --ignore",

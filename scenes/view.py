@@ -7,8 +7,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from gazecast.maps.settings import Settings
+from gazecast.scenes.level import MAX_COORDINATE
 
-Coordinate = Annotated[float, Field(ge=-1e9, le=1e9)]
+Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 Side = Annotated[int, Field(ge=16, le=8192)]
 

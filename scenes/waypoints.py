@@ -10,13 +10,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gazecast.maps.errors import InputError
+from gazecast.scenes.level import MAX_COORDINATE
 from gazecast.scenes.tables import read_numbers, write_table
 
 if TYPE_CHECKING:
     import networkx
 
 MAX_WAYPOINTS = 5_000_000
-MAX_COORDINATE = 1e9
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gazecast.maps.pixelbank import Pixelbank, Status
+from gazecast.maps.pixelbank import Pixelbank
 from gazecast.render.fast import fast_pixelbank
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
@@ -40,10 +40,9 @@ def view_notes(pixelbank: Pixelbank, waypoints: Waypoints, frame: Frame, targets
         if not len(fast_pixelbank(frame, np.array([target.position]), target.figure, 0).placements)
     ]
     if not len(pixelbank.placements):
-        _, hidden, outside, too_near = np.bincount(pixelbank.status, minlength=len(Status))
         notes.append(
-            f"No figure is visible in this view, so relevance is 0: {hidden:,} waypoints are hidden, "
-            f"{outside:,} outside the frame and {too_near:,} too near."
+            "No figure is visible in this view, so relevance is 0: {HIDDEN:,} waypoints are hidden, "
+            "{OUTSIDE:,} outside the frame and {TOO_NEAR:,} too near.".format(**pixelbank.counts)
         )
         if len(waypoints.starts):
             notes[-1] += f" The walk began at {spelt(waypoints.starts[0])}; --start chooses another place."

@@ -17,6 +17,7 @@ from gazecast.maps.salience import salience
 from gazecast.maps.settings import Settings
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.offscreen import offscreen
+from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import FIGURE_MAKERS, Figure, Target, default_figure
@@ -32,7 +33,6 @@ from gazecast.sim.result import ViewMaps
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.viewpoint import choose_view
 
-MIN_DISTANCE = 3.0
 WAYPOINT_MAKERS = "Waypoints(points), gazecast.Waypoints.load(path) or gazecast.explore(level)"
 
 

@@ -7,6 +7,7 @@ from gazecast.maps.hiding_places import LEAST_FRACTION
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.fast import fast_pixelbank
+from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import default_figure
 from gazecast.scenes.frame import Frame
@@ -39,7 +40,7 @@ def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: 
         look_at = eye + 10 * np.array([np.cos(bearing), np.sin(bearing), 0])
         aim = {"eye": eye.round(2).tolist(), "look_at": look_at.round(2).tolist(), "fov": display.fov}
         frame = stage.frame(View(**aim, size=preview_size))
-        pixelbank = fast_pixelbank(frame, points, default_figure(), min_distance=3)
+        pixelbank = fast_pixelbank(frame, points, default_figure(), MIN_DISTANCE)
         scored.append((_interest(frame, pixelbank), aim))
         progress("Choosing a view", number + 1, CANDIDATES)
     return View(**max(scored, key=lambda pair: pair[0])[1], size=display.size)

@@ -18,8 +18,8 @@ void main() {
     // Whichever side is seen is lit, since winding and normals in real levels often point the wrong way.
     vec3 seen_side = cross(dFdy(from_eye), dFdx(from_eye));
     vec3 lit_side = dot(normal, normal) > 1e-12 ? faceforward(normal, -seen_side, normal) : seen_side;
-#ifdef CUT_OUT
-    if (surface.a < 0.5) discard;
+#ifdef CUTOFF
+    if (surface.a < CUTOFF) discard;
 #endif
     vec3 light = ambient + sun * max(dot(normalize(lit_side), to_sun), 0.0);
     gl_FragColor = vec4((surface.rgb * light).bgr, 0.0);

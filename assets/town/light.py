@@ -1,6 +1,5 @@
 """Bakes the default sun's shadows into vertex colours, since the renderer casts none."""
 
-import math
 from dataclasses import replace
 
 import cv2
@@ -8,12 +7,12 @@ import numpy as np
 from scipy.spatial import Delaunay
 
 from gazecast.assets.parts import Part
+from gazecast.assets.sun import towards_sun
 from gazecast.assets.town import paints
 from gazecast.assets.town.mesh import Quads, Span
 from gazecast.assets.town.textures import noise
 
-_AZIMUTH, _ELEVATION = math.radians(215), math.radians(50)
-_TO_SUN = np.array([math.sin(_AZIMUTH), math.cos(_AZIMUTH), math.tan(_ELEVATION)]) * math.cos(_ELEVATION)
+_TO_SUN = towards_sun()
 _SHADOW_TINT = np.array([0.52, 0.56, 0.68])
 _SKY_TINT = np.array([1.0, 1.02, 1.07])
 _CELL = 0.125  # metres per pixel of the map

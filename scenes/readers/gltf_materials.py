@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gazecast.assets.parts import Wrap
+from gazecast.assets.parts import CUTOFF, Wrap
 from gazecast.scenes.readers.gltf_document import Document, Json, extension
-from gazecast.scenes.readers.surfaces import CUTOFF, OPAQUE, Picture, Surface, displayed, rgba
+from gazecast.scenes.readers.surfaces import OPAQUE, Picture, Surface, displayed, rgba
 
 WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
 PICTURE_EXTENSIONS = ("EXT_texture_webp", "EXT_texture_avif", "MSFT_texture_dds", "KHR_texture_basisu")

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from panda3d import core
 
-from gazecast.assets.parts import Wrap
-from gazecast.scenes.readers.surfaces import CUTOFF, OPAQUE, Picture, Surface, displayed, rgba
+from gazecast.assets.parts import CUTOFF, Wrap
+from gazecast.scenes.readers.surfaces import OPAQUE, Picture, Surface, displayed, rgba
 
 WRAPS: dict[int, Wrap] = {
     core.SamplerState.WM_clamp: "clamp",

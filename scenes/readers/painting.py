@@ -8,10 +8,10 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from gazecast.assets.parts import PLAIN, Material, Part
+from gazecast.assets.parts import CUTOFF, PLAIN, Material, Part
 from gazecast.scenes.readers.lookup import Finder
 from gazecast.scenes.readers.pictures import Source, decode, resized
-from gazecast.scenes.readers.surfaces import CUTOFF, OPAQUE, Picture, Surface, rgba
+from gazecast.scenes.readers.surfaces import OPAQUE, Picture, Surface, rgba
 
 ALWAYS = float("inf")
 """The gain that makes any alpha opaque, zero included."""

@@ -5,12 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from gazecast.assets.parts import PLAIN, Material
+from gazecast.assets.parts import CUTOFF, PLAIN, Material
 
 Colour = tuple[float, float, float, float]
 
-CUTOFF = 0.5
-"""The renderer leaves a hole where alpha is under this."""
 OPAQUE = 0.0
 """The cutoff of a surface that ignores alpha."""
 

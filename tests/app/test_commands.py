@@ -14,7 +14,7 @@ from PIL import Image
 
 import gazecast
 from gazecast.cli import app, main
-from gazecast.sim.pipeline import MIN_DISTANCE
+from gazecast.render.projection import MIN_DISTANCE
 from gazecast.sim.result import FILES
 from tests.worlds import KNOWN, box, floor, write_obj
 

@@ -2,7 +2,7 @@ import numpy as np
 from PIL import Image
 
 from gazecast import explore, save_plan
-from gazecast.render.plan import WALL_CUTS, Sheet, draw_storey, storeys
+from gazecast.render.plan import WALL_CUTS, Sheet, draw_storeys, storeys
 from gazecast.render.plan_plot import STOPPED
 from tests.worlds import box, floor, level_of
 
@@ -19,7 +19,7 @@ def test_floors_above_each_other_are_storeys_and_a_hill_is_not():
 def test_each_storey_shows_its_own_walls_and_waypoints_at_their_coordinates():
     waypoints, sheet = explore(HOUSE, STARTS), Sheet(np.array([-1, -1]), np.array([13, 9]), 700)
     red = np.tile(np.uint8([255, 0, 0]), (len(waypoints), 1))
-    ground, upper = (draw_storey(HOUSE, waypoints, storey, sheet, red) for storey in storeys(waypoints))
+    ground, upper = draw_storeys(HOUSE, waypoints, storeys(waypoints), sheet, red)
 
     def near(picture, x, y, radius):
         row, column = round((9 - y) * 50), round((x + 1) * 50)
