@@ -1,10 +1,17 @@
+from .maps.angles import screen_ppd as screen_ppd
 from .maps.errors import GazecastError as GazecastError
 from .maps.errors import InputError as InputError
 from .maps.gaze.prediction import GazeWeights as GazeWeights
+from .maps.gaze.prediction import centre as centre
 from .maps.hiding_places import best_hiding_places as best_hiding_places
+from .maps.itti import itti as itti
 from .maps.pixelbank import Pixelbank as Pixelbank
 from .maps.pixelbank import Status as Status
 from .maps.salience import salience as salience
+from .maps.scoring.blur import blur as blur
+from .maps.scoring.roc import auc as auc
+from .maps.scoring.saccades import PAPER_RULE as PAPER_RULE
+from .maps.scoring.saccades import FixationRule as FixationRule
 from .render.plan_plot import save_plan as save_plan
 from .render.stage import render_frame as render_frame
 from .scenes.demo import DEMO_VIEW as DEMO_VIEW
@@ -20,6 +27,12 @@ from .scenes.lighting import UNLIT as UNLIT
 from .scenes.lighting import Lighting as Lighting
 from .scenes.loading import load_level as load_level
 from .scenes.pictures import load_picture as load_picture
+from .scenes.recordings.detection import detect_fixations as detect_fixations
+from .scenes.recordings.export import RecordingFormat as RecordingFormat
+from .scenes.recordings.loading import load_fixations as load_fixations
+from .scenes.recordings.loading import load_samples as load_samples
+from .scenes.recordings.values import Fixations as Fixations
+from .scenes.recordings.values import Samples as Samples
 from .scenes.view import Display as Display
 from .scenes.view import View as View
 from .scenes.waypoints import Waypoints as Waypoints
@@ -28,6 +41,8 @@ from .sim.explorer.walker import Walker as Walker
 from .sim.pipeline import fill_pixelbank as fill_pixelbank
 from .sim.pipeline import map_view as map_view
 from .sim.result import ViewMaps as ViewMaps
+from .sim.scoring.comparison import score as score
+from .sim.scoring.scores import Scores as Scores
 from .sim.targets import place_figures as place_figures
 
 __version__: str

@@ -9,9 +9,11 @@ import typer
 import gazecast
 from gazecast.commands.demo import demo
 from gazecast.commands.explore import explore
+from gazecast.commands.fixations import fixations
 from gazecast.commands.info import info
 from gazecast.commands.map import map_level
 from gazecast.commands.predict import predict
+from gazecast.commands.score import score
 from gazecast.maps.errors import GazecastError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -20,6 +22,8 @@ app.command()(info)
 app.command()(explore)
 app.command("map")(map_level)
 app.command()(predict)
+app.command()(fixations)
+app.command()(score)
 
 
 def _print_version(asked: bool) -> None:

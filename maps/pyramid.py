@@ -3,9 +3,19 @@
 import cv2
 import numpy as np
 
+from gazecast.maps.errors import InputError, expect
+
 LEVEL_2_PPD = 12.0
 """Pixels per degree at level 2 of the paper's display, which has 48 at level 0."""
 _BINOMIAL = np.array([1, 4, 6, 4, 1], np.float32) / 16
+
+
+def check_picture(picture: np.ndarray) -> None:
+    expect(picture, np.ndarray, "load_picture(path)")
+    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
+        raise InputError(
+            f"A picture is a uint8 array of shape (height, width, 3), not {picture.dtype} {picture.shape}."
+        )
 
 
 def level_2(picture: np.ndarray, ppd: float) -> np.ndarray:

@@ -4,19 +4,19 @@ Every step is scaled by the range that it could have, never by the values that i
 """
 
 import math
+from collections.abc import Callable, Sequence
 
 import cv2
 import numpy as np
 
-from gazecast.maps.errors import InputError, expect
-from gazecast.maps.pyramid import halved, level_2, pyramid, stretched
+from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.pyramid import check_picture, halved, level_2, pyramid, stretched
 
 CENTRES, SURROUND_STEPS = (2, 3, 4), (3, 4)
 LEVELS = CENTRES[0], CENTRES[-1] + SURROUND_STEPS[-1]
 ANGLES = 0, 45, 90, 135
 GABOR_RADIUS, GABOR_SIGMA, GABOR_WAVELENGTH = 4, 2.0, 5.0
 """In pixels of each level."""
-DEFAULT_WIDTH_DEG = 40.0
 
 
 def salience(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
@@ -32,12 +32,7 @@ def salience(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
     >>> float(salience(np.full((300, 480, 3), 128, np.uint8)).max()) < 1e-6
     True
     """
-    expect(picture, np.ndarray, "load_picture(path)")
-    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
-        raise InputError(
-            f"A picture is a uint8 array of shape (height, width, 3), not {picture.dtype} {picture.shape}."
-        )
-    red, green, blue = cv2.split(level_2(picture, pixels_per_degree(picture, ppd)))
+    red, green, blue = finest_channels(picture, ppd)
     intensities = pyramid(intensity(red, green, blue), *LEVELS)
     hues = pyramid(colours(red, green, blue), *LEVELS)
     edges = {number: orientations(level) for number, level in intensities.items()}
@@ -45,10 +40,10 @@ def salience(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
     return stretched(mean.clip(0, 1), picture)
 
 
-def pixels_per_degree(picture: np.ndarray, ppd: float | None) -> float:
-    if ppd is not None and not 0 < ppd < math.inf:
-        raise InputError(f"--ppd must be a number above 0, not {ppd}.")
-    return ppd or picture.shape[1] / DEFAULT_WIDTH_DEG
+def finest_channels(picture: np.ndarray, ppd: float | None) -> Sequence[np.ndarray]:
+    """Red, green and blue at level 2."""
+    check_picture(picture)
+    return cv2.split(level_2(picture, pixels_per_degree(picture, ppd)))
 
 
 def intensity(red: np.ndarray, green: np.ndarray, blue: np.ndarray) -> np.ndarray:
@@ -73,13 +68,21 @@ def orientations(intensities: np.ndarray) -> np.ndarray:
 
 
 def conspicuity(levels: dict[int, np.ndarray]) -> np.ndarray:
-    """The mean at level 4 of the six centre-surround maps (equations 13 to 16) of each feature in a pyramid."""
+    """The mean of the centre-surround maps of all features in a pyramid."""
+    return across_scales(levels).mean(axis=2) / (len(CENTRES) * len(SURROUND_STEPS))
+
+
+def across_scales(levels: dict[int, np.ndarray], each: Callable[[np.ndarray], np.ndarray] = np.asarray) -> np.ndarray:
+    """(height, width, features) at level 4: the sum of the six centre-surround maps (equations 13 to 16).
+
+    `each` is applied to them before they are added.
+    """
     total = None
     for centre in CENTRES:
         fine = levels[centre]
-        near, far = (cv2.absdiff(fine, stretched(levels[centre + step], fine)) for step in SURROUND_STEPS)
+        near, far = (each(cv2.absdiff(fine, stretched(levels[centre + step], fine))) for step in SURROUND_STEPS)
         total = near + far if total is None else near + far + halved(total)
-    return np.atleast_3d(np.asarray(total)).mean(axis=2) / (len(CENTRES) * len(SURROUND_STEPS))
+    return np.atleast_3d(np.asarray(total))
 
 
 def _gabor(angle: float) -> tuple[np.ndarray, np.ndarray]:

@@ -8,6 +8,8 @@ PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMA
 ALPHAS = np.interp(np.arange(256), (0, 128), (0.45, 1))
 """Low values are more transparent, so that the scene shows where there is nothing to see in the map."""
 OPACITY = 0.85
+MARK = 25, 227, 255
+"""A colour that the palette lacks."""
 FULL_RANGE = "hiding", "blending", "relevance", "concealment"
 """Shown from 0 to 1. The other maps use a small part of that range, and are shown up to their peak."""
 

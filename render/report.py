@@ -7,18 +7,18 @@ from typing import Any
 
 import cv2
 import numpy as np
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from gazecast.maps.hiding_places import best_hiding_places
 from gazecast.maps.pixelbank import Pixelbank, Status
-from gazecast.render.heat import ALPHAS, OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.heat import ALPHAS, MARK, OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.pages import page, uri
 from gazecast.render.plan import Sheet, draw_storeys, storeys
 from gazecast.render.stage import stage_of
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.view import View
-from gazecast.scenes.waypoints import Waypoints, spelt
+from gazecast.scenes.waypoints import Waypoints
 
 LAYERS = {
     "gaze": "Where a searcher is predicted to look: hiding, concealment, salience and a pull to the centre.",
@@ -31,7 +31,6 @@ LAYERS = {
 }
 COLUMNS = "x", "y", "z", "depth", "visible_fraction", "contrast", "left", "top", "right", "bottom"
 OUT_OF_VIEW, HIDDEN = (214, 219, 224), (120, 170, 205)
-MARK = 25, 227, 255
 THUMBNAIL = 320, 240
 PLAN_PIXELS = 900
 
@@ -51,7 +50,7 @@ def report_page(
     layers = {}
     for name, meaning in LAYERS.items():
         picture, top = shades(maps[name], name)
-        layers[name] = {"meaning": meaning, "top": top, "picture": _uri(png(picture), "png")}
+        layers[name] = {"meaning": meaning, "top": top, "picture": uri(png(picture), "png")}
     table = np.column_stack([*(placements[name] for name in COLUMNS), pixelbank.mask_starts])
     data = {
         "layers": layers,
@@ -62,16 +61,15 @@ def report_page(
         "best": best,
         "plan": _plan(level, frame, waypoints, pixelbank),
     }
-    pages = Environment(loader=PackageLoader("gazecast.assets", "report"), autoescape=True, undefined=StrictUndefined)
-    pages.filters["spelt"] = spelt
-    return pages.get_template("map.html").render(
+    return page(
+        "map.html",
         level=level,
         view=view,
         notes=notes,
         layers=LAYERS,
         opacity=OPACITY,
         counts=pixelbank.counts,
-        scene=_uri(jpeg(frame.colour), "jpeg"),
+        scene=uri(jpeg(frame.colour), "jpeg"),
         places=list(zip(placements[best], _thumbnails(level, view, frame, figure, placements[best]), strict=True)),
         key={"hidden": HIDDEN, "out of view": OUT_OF_VIEW},
         data=data,
@@ -96,7 +94,7 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
                 "label": storey.label,
                 "low": storey.low,
                 "high": storey.high,
-                "picture": _uri(png(picture), "png"),
+                "picture": uri(png(picture), "png"),
             }
             for storey, picture in zip(shown, draw_storeys(level, waypoints, shown, sheet, colours), strict=True)
         ],
@@ -132,12 +130,8 @@ def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: 
         zoom, (x0, y0, x1, y1) = THUMBNAIL[1] / rows, place[["left", "top", "right", "bottom"]].tolist()
         low, high = (np.subtract(corner, (left, top)) * zoom for corner in ((x0, y0), (x1, y1)))
         cv2.rectangle(close_up, (low - 9).astype(int).tolist(), (high + 9).astype(int).tolist(), MARK, 2)
-        thumbnails.append(_uri(jpeg(close_up), "jpeg"))
+        thumbnails.append(uri(jpeg(close_up), "jpeg"))
     return thumbnails
-
-
-def _uri(picture: bytes, kind: str) -> str:
-    return f"data:image/{kind};base64,{base64.b64encode(picture).decode()}"
 
 
 def _deflated(array: np.ndarray) -> str:

@@ -1,9 +1,11 @@
 """Reads the pictures that users bring."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from os import PathLike
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from gazecast.maps.errors import InputError
 
@@ -14,20 +16,33 @@ BEHIND = 128, 128, 128, 255
 
 def load_picture(path: str | PathLike[str]) -> np.ndarray:
     """uint8 (height, width, 3): a picture as a viewer shows it, turned as its EXIF data says."""
+    with opened_picture(path) as stored:
+        image = eight_bit(ImageOps.exif_transpose(stored))
+    if image.mode == "RGBA":
+        image = Image.alpha_composite(Image.new("RGBA", image.size, BEHIND), image)
+    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+
+
+def picture_shape(path: str | PathLike[str]) -> tuple[int, int]:
+    """The height and width that `load_picture` gives."""
+    with opened_picture(path) as stored:
+        is_on_its_side = stored.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        return stored.size if is_on_its_side else (stored.height, stored.width)
+
+
+@contextmanager
+def opened_picture(path: str | PathLike[str]) -> Iterator[Image.Image]:
     too_large = InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels. Reduce it.")
     try:
         with Image.open(path, formats=picture_formats()) as stored:
             if stored.width * stored.height > MAX_PIXELS:
                 raise too_large
-            image = eight_bit(ImageOps.exif_transpose(stored))
+            yield stored
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_large from None
     except (OSError, SyntaxError, EOFError) as error:
         cause = getattr(error, "strerror", None) or "it is damaged, or is not a picture. Save it again as PNG or JPEG"
         raise InputError(f"{path} cannot be read: {cause}.") from None
-    if image.mode == "RGBA":
-        image = Image.alpha_composite(Image.new("RGBA", image.size, BEHIND), image)
-    return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
 
 
 def picture_formats() -> list[str]:

@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 
 from gazecast.maps.errors import InputError
 from gazecast.scenes.level import MAX_COORDINATE
-from gazecast.scenes.tables import read_numbers, write_table
+from gazecast.scenes.tables.points import read_points
+from gazecast.scenes.tables.writing import write_table
 
 if TYPE_CHECKING:
     import networkx
@@ -65,7 +66,7 @@ class Waypoints:
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
         """Reads the columns x, y and z of a table, in metres."""
-        return cls(as_points(read_numbers(Path(path), ("x", "y", "z"), "m", MAX_WAYPOINTS), str(path)))
+        return cls(as_points(read_points(Path(path), MAX_WAYPOINTS), str(path)))
 
     def __len__(self) -> int:
         return len(self.points)

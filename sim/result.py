@@ -19,7 +19,7 @@ from gazecast.render.report import LAYERS, report_page
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
-from gazecast.scenes.tables import write_table
+from gazecast.scenes.tables.writing import write_table
 from gazecast.scenes.view import View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.folders import whole_result

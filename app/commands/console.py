@@ -1,8 +1,8 @@
-"""Progress and notes, on standard error."""
+"""What commands print: tables, and on standard error progress and notes."""
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from gazecast.maps.progress import Progress
@@ -13,6 +13,14 @@ SECONDS_BETWEEN_LINES = 5
 def tell(notes: Iterable[str]) -> None:
     for note in notes:
         print(f"Note: {note}", file=sys.stderr)
+
+
+def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
+    """On standard output, with the first column to the left and the others to the right."""
+    widths = [max(map(len, column)) for column in zip(headings, *rows, strict=True)]
+    for first, *others in (headings, *rows):
+        print("  ".join([first.ljust(widths[0]), *map(str.rjust, others, widths[1:])]).rstrip())
+    print()
 
 
 @contextmanager

@@ -73,9 +73,22 @@ def points(texts: list[str] | None, option: str) -> list[tuple[float, ...]]:
     return [numbers(text, option) for text in texts or ()]
 
 
-def pixels(text: str | None) -> tuple[int, int] | None:
+def named(texts: list[str] | None, option: str, form: str) -> dict[str, str]:
+    """Reads a repeated option of the form NAME=VALUE."""
+    values = {}
+    for text in texts or ():
+        name, equals, value = map(str.strip, text.partition("="))
+        if not (name and equals):
+            raise InputError(f"{option} takes {form}, not {text!r}.")
+        if name in values:
+            raise InputError(f"{option} is given twice for {name!r}.")
+        values[name] = value
+    return values
+
+
+def pixels(text: str | None, option: str = "--size") -> tuple[int, int] | None:
     if text is None:
         return None
     if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX,\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)):
-        raise InputError(f"--size takes pixels as WIDTHxHEIGHT, such as 1920x1200, not {text!r}.")
+        raise InputError(f"{option} takes pixels as WIDTHxHEIGHT, such as 1920x1200, not {text!r}.")
     return int(sides[1]), int(sides[2])

@@ -16,6 +16,8 @@ ENDINGS = ".npy", ".preview.png"
 
 class Model(StrEnum):
     salience = "salience"
+    itti = "itti"
+    centre = "centre"
 
 
 def predict(
@@ -37,7 +39,7 @@ def predict(
 
         def write(image: Path) -> None:
             picture = gazecast.load_picture(image)
-            values = gazecast.salience(picture, ppd)
+            values = getattr(gazecast, model)(picture, ppd)
             array_path, preview_path = (folder / (image.stem + ending) for ending in ENDINGS)
             np.save(array_path, values)
             preview_path.write_bytes(png(heat_picture(picture, values, model)))

@@ -6,6 +6,8 @@ import cv2
 import numpy as np
 from pydantic import Field, model_validator
 
+from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.pyramid import check_picture
 from gazecast.maps.settings import Settings
 
 FULL_SALIENCE = 0.2
@@ -29,6 +31,13 @@ class GazeWeights(Settings):
     @property
     def total(self) -> float:
         return sum(weight for _, weight in self)
+
+
+def centre(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
+    """The baseline that knows nothing of the picture but its size. The arguments are those of `salience`."""
+    check_picture(picture)
+    pixels_per_degree(picture, ppd)
+    return centre_prior(*picture.shape[:2])
 
 
 def centre_prior(height: int, width: int) -> np.ndarray:

@@ -1,0 +1,73 @@
+"""`gazecast fixations`."""
+
+from typing import Annotated
+
+from typer import Option
+
+import gazecast
+from gazecast.commands import options as opt
+from gazecast.commands import recording_options as rec
+from gazecast.commands.console import progress_display, tell
+
+FILE = "fixations.csv"
+
+
+def fixations(
+    samples: rec.SampleFiles,
+    ppd: rec.Ppd = None,
+    screen: rec.Screen = None,
+    screen_width: rec.ScreenWidth = None,
+    distance: rec.Distance = None,
+    out: opt.Out = opt.OUT / "fixations",
+    preset: Annotated[rec.Preset | None, Option(help="8.75 degrees a second between consecutive samples.")] = None,
+    threshold: Annotated[
+        float | None, opt.number("--threshold", "DEG/S", "A saccade's speed. By default it suits the recording.")
+    ] = None,
+    window_ms: Annotated[
+        float | None, opt.number("--window", "MS", "The time over which speed is measured. Likewise.")
+    ] = None,
+    min_duration_ms: Annotated[float | None, opt.number("--min-duration", "MS", "The shortest fixation.", 40)] = None,
+    max_gap_ms: Annotated[float | None, opt.number("--max-gap", "MS", "The longest loss within one.", 75)] = None,
+    merge_deg: Annotated[
+        float | None, opt.number("--merge", "DEGREES", "Fixations nearer than this are one.", 0.3)
+    ] = None,
+    column: rec.Columns = None,
+    time_unit: rec.TimeUnitOption = None,
+    rate: rec.Rate = None,
+    origin: rec.OriginOption = None,
+    units: rec.UnitsOption = None,
+    eye: rec.EyeOption = None,
+    image: rec.Image = None,
+    file_names: rec.FileNames = None,
+) -> None:
+    """Find the fixations in eye-tracker samples. A tracker's own fixations are converted."""
+    from gazecast.sim.folders import check_folder, whole_result
+
+    given = rec.recording_format(
+        column,
+        screen,
+        time_unit=time_unit,
+        rate=rate,
+        origin=origin,
+        units=units,
+        eye=eye,
+        image=image,
+        file_names=file_names,
+    )
+    changes = opt.given(
+        threshold=threshold,
+        window_ms=window_ms,
+        min_duration_ms=min_duration_ms,
+        max_gap_ms=max_gap_ms,
+        merge_deg=merge_deg,
+    )
+    rule = gazecast.FixationRule(**(dict(gazecast.PAPER_RULE) if preset else {}) | changes)
+    ppd = rec.pixels_per_degree(ppd, given, screen_width, distance)
+    check_folder(out, [FILE])
+    with progress_display() as progress:
+        found = gazecast.load_fixations(samples, given, ppd=ppd, rule=rule, likely="samples", progress=progress)
+    with whole_result(out) as folder:
+        found.save(folder / FILE)
+    tell(found.notes)
+    geometry = f" at {ppd:.4g} pixels per degree" if distance else ""
+    print(f"{len(found):,} {'fixation' if len(found) == 1 else 'fixations'}{geometry} in {out / FILE}")

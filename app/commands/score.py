@@ -1,0 +1,110 @@
+"""`gazecast score`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+import gazecast
+from gazecast.commands import options as opt
+from gazecast.commands import recording_options as rec
+from gazecast.commands.console import print_table, progress_display, tell
+from gazecast.maps.errors import InputError
+
+if TYPE_CHECKING:
+    from gazecast.sim.scoring.scores import Scores
+
+PLACES = "centred", "fitted", "stretched"
+
+
+def score(
+    fixations: rec.FixationFiles,
+    maps: Annotated[
+        list[str],
+        Option(
+            metavar="NAME=DIR[:MAP]",
+            help="A folder with a map for each picture. MAP is the layer of a folder from map. Repeatable.",
+        ),
+    ],
+    images: Annotated[Path | None, Option(metavar="DIR", help="The pictures, to confirm sizes and to show.")] = None,
+    ppd: rec.Ppd = None,
+    screen: rec.Screen = None,
+    screen_width: rec.ScreenWidth = None,
+    distance: rec.Distance = None,
+    skip_first: Annotated[bool, Option("--skip-first", help="Leave out index 0, where the eyes started.")] = False,
+    out: opt.Out = opt.OUT / "score",
+    shown: Annotated[
+        str | None,
+        Option(metavar="HOW", help="The picture on the screen: centred, fitted, stretched or LEFT,TOP[,WIDTH,HEIGHT]."),
+    ] = None,
+    blur_deg: Annotated[
+        float | None, opt.number("--blur", "DEGREES", "The radius that maps are blurred by.", 1)
+    ] = None,
+    mix: Annotated[list[str] | None, Option(metavar="NAME,NAME", help="Maps to sweep the mix of. Repeatable.")] = None,
+    preset: Annotated[rec.Preset | None, Option(help="Make the tests one-sided and uncorrected.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides how the people are halved.")] = 0,
+    column: rec.Columns = None,
+    time_unit: rec.TimeUnitOption = None,
+    rate: rec.Rate = None,
+    origin: rec.OriginOption = None,
+    units: rec.UnitsOption = None,
+    eye: rec.EyeOption = None,
+    image: rec.Image = None,
+    file_names: rec.FileNames = None,
+) -> None:
+    """Compare maps with where people looked."""
+    from gazecast.sim.folders import check_folder
+    from gazecast.sim.scoring.scores import FILES
+
+    # `--maps a=A b=B` leaves b=B among the arguments.
+    more_maps = [path for path in fixations if "=" in str(path) and not path.exists()]
+    sources = opt.named([*maps, *map(str, more_maps)], "--maps", "NAME=DIR")
+    given = rec.recording_format(
+        column,
+        screen,
+        time_unit=time_unit,
+        rate=rate,
+        origin=origin,
+        units=units,
+        eye=eye,
+        image=image,
+        file_names=file_names,
+    )
+    if (ppd := rec.pixels_per_degree(ppd, given, screen_width, distance)) is None:
+        raise InputError("Give --ppd, the pixels per degree, or all of --screen, --screen-width and --distance.")
+    pairs = [tuple(map(str.strip, pair.split(","))) for pair in mix or ()]
+    settings = opt.given(images=images, blur_deg=blur_deg, preset=preset, mix=pairs, shown=_place(shown))
+    folders = {name: str(Path(folder).expanduser()) for name, folder in sources.items()}
+    check_folder(out, FILES)
+    with progress_display() as progress:
+        paths = [path for path in fixations if path not in more_maps]
+        found = gazecast.load_fixations(paths, given, ppd=ppd, progress=progress)
+        scores = gazecast.score(
+            found, folders, ppd=ppd, skip_first=skip_first, seed=seed, progress=progress, **settings
+        )
+        progress("Writing", 0, None)
+        report = scores.save(out)
+    tell(scores.notes)
+    _print_tables(scores)
+    print(f"Report: {report}")
+
+
+def _place(shown: str | None) -> Any:
+    if shown is None or shown.lower() in PLACES:
+        return shown and shown.lower()
+    try:
+        return opt.numbers(shown, "--shown", "LEFT,TOP,WIDTH,HEIGHT" if shown.count(",") > 1 else "LEFT,TOP")
+    except InputError:
+        raise InputError(f"--shown takes {', '.join(PLACES)} or LEFT,TOP[,WIDTH,HEIGHT], not {shown!r}.") from None
+
+
+def _print_tables(scores: "Scores") -> None:
+    metrics = scores.summary["metric"].unique(maintain_order=True)
+    means = {name: [scores.mean(name, metric) for metric in metrics] for name in scores.curves}
+    print_table(
+        ["mean", *metrics],
+        [[name, *("-" if mean is None else f"{mean:z.3f}" for mean in row)] for name, row in means.items()],
+    )
+    names = scores.wins["map"].unique(maintain_order=True)
+    cells = {(a, b): f"{won}:{lost}{'*' if p < 0.05 else ' '}" for a, b, won, lost, _, p in scores.wins.iter_rows()}
+    print_table(["wins (* p < 0.05)", *names], [[a, *(cells.get((a, b), "") for b in names)] for a in names])

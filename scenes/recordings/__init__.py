@@ -1,0 +1,1 @@
+"""Eye-tracker recordings: samples and fixations, and the files that they come in."""

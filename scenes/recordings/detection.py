@@ -1,0 +1,53 @@
+"""Finds the fixations in every trial of a recording."""
+
+import numpy as np
+import polars as pl
+
+from gazecast.maps.angles import positive
+from gazecast.maps.errors import InputError, expect
+from gazecast.maps.scoring.saccades import FixationRule, fixations_between_saccades
+from gazecast.scenes.recordings.values import LABELS, SCREEN, Fixations, Samples
+
+USUAL_DURATIONS_MS = 80, 1500
+
+
+def detect_fixations(samples: Samples, ppd: float, rule: FixationRule | None = None) -> Fixations:
+    """The centroids of the samples between saccades, which are found by their speed.
+
+    Args:
+        ppd: pixels per degree.
+        rule: by default one that follows each trial's rate and noise. `PAPER_RULE` is the paper's.
+
+    >>> t_ms = np.arange(0, 400, 2)
+    >>> samples = Samples({"t_ms": t_ms, "x": np.where(t_ms < 200, 100, 300), "y": 50})
+    >>> detect_fixations(samples, ppd=30).table["x"].to_list()
+    [100.0, 300.0]
+    """
+    rule = FixationRule() if rule is None else rule
+    expect(samples, Samples, "load_samples(path)")
+    expect(rule, FixationRule, "FixationRule(...)")
+    ppd, table = positive(ppd, "--ppd"), samples.table
+    keys = [name for name in (*LABELS, *SCREEN) if name in table]
+    trials = table.group_by(keys, maintain_order=True).all() if keys else table.select(pl.all().implode())
+    ends = trials["t_ms"].list.len().cum_sum().to_numpy()
+    t_ms, x, y = (np.require(trials[name].explode().to_numpy(), float, ("C", "W")) for name in ("t_ms", "x", "y"))
+    if not np.isin(np.flatnonzero(t_ms[1:] < t_ms[:-1]) + 1, ends).all():
+        raise InputError("Time goes back within a trial. Sort the samples, or tell their trials apart with `trial`.")
+    found = [
+        fixations_between_saccades(t_ms[first:end], x[first:end], y[first:end], ppd, rule)
+        for first, end in zip([0, *ends], ends, strict=False)
+    ]
+    counts, values = np.array(list(map(len, found)), int), np.concatenate([np.empty((0, 4)), *found])
+    columns = dict(zip(("x", "y", "start_ms", "duration_ms"), values.T, strict=True))
+    labels = {name: trials[name].gather(np.repeat(np.arange(len(counts)), counts)) for name in keys}
+    notes = _doubts(int(np.isnan(x).sum()), len(table), counts, columns["duration_ms"])
+    return Fixations(columns | labels, [*samples.notes, *notes])
+
+
+def _doubts(lost: int, total: int, counts: np.ndarray, durations: np.ndarray) -> list[str]:
+    notes = [f"The eye was lost in {lost:,} of {total:,} samples."] if lost else []
+    if empty := np.count_nonzero(counts == 0):
+        notes.append(f"No fixation was found in {empty:,} of {len(counts):,} trials.")
+    if len(durations) and not USUAL_DURATIONS_MS[0] <= (median := np.median(durations)) <= USUAL_DURATIONS_MS[1]:
+        notes.append(f"The median fixation lasts {median:.0f} ms, which is unusual. Check --ppd and the rule.")
+    return notes

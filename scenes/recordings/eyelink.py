@@ -1,0 +1,100 @@
+"""Reads EyeLink's ASC files: the samples through pymovements, or the tracker's own fixations if there are none."""
+
+import io
+import re
+import warnings
+from pathlib import Path
+from typing import NamedTuple
+
+import polars as pl
+
+from gazecast.maps.errors import GazecastError, InputError
+from gazecast.scenes.recordings.export import Conventions, Export, Kind, RecordingFormat
+
+TRIAL_START = re.compile(r"^(?=MSG\s.*\bTRIALID\b)", re.MULTILINE)
+RECORDING_START = re.compile(r"^(?=START\s)", re.MULTILINE)
+SAMPLE = re.compile(r"^\d+\.?\d*[ \t]+(-?\d*\.\d*[ \t]+){2}", re.MULTILINE)
+FIXATION = re.compile(r"^EFIX\s+([LR])\s+([\d.]+)\s+[\d.]+\s+([\d.]+)\s+(\S+)\s+(\S+)", re.MULTILINE)
+PICTURE_VARIABLES = "image", "imagefile", "image_file", "img", "picture", "stimulus", "scene"
+
+
+class Corners(NamedTuple):
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+
+def is_eyelink(text: str) -> bool:
+    return bool(re.search(r"(?m)^(\*\* (CONVERTED FROM|TYPE:)|START\s+[\d.]+\s+(LEFT|RIGHT)\b)", text[:200_000]))
+
+
+def read_eyelink(path: Path, text: str, given: RecordingFormat) -> Export:
+    if other := re.search(r"\n(?:SAMPLES|EVENTS)\s+(HREF|PUPIL)\b", text):
+        raise InputError(f"{path} holds {other[1]} positions, not pixels. Run edf2asc again with -sg and -eg.")
+    trials = (TRIAL_START if "TRIALID" in text else RECORDING_START).split(text)
+    kind: Kind = "samples" if SAMPLE.search(text) else "fixations"
+    rows = _samples(path, trials) if kind == "samples" else _fixations(trials)
+    labels = pl.DataFrame([_labels(number, trial, given) for number, trial in enumerate(trials)])
+    for role, name in given.columns.items():
+        if role not in labels or (name and not labels[role].str.len_bytes().sum()):
+            raise InputError(
+                f"{path} has no TRIAL_VAR {name!r} for --column {role}. "
+                "In an EyeLink file, that option names the variable of image or subject."
+            )
+    labels = labels.select(column for column in labels if column.str.len_bytes().sum())
+    rows = rows.with_columns(labels.select(pl.all().gather(rows["number"]))).drop("number").with_row_index("line")
+    screen = None
+    if corners := _corners(text):
+        down = 1 if corners.bottom > corners.top else -1
+        rows = rows.with_columns(pl.col("^.*x$") - corners.left, (pl.col("^(.*_)?y$") - corners.top) * down)
+        # Some programs give the last pixel, and some the size. Screens' sides are even.
+        width, height = (
+            round(abs(side) + 1) // 2 * 2 for side in (corners.right - corners.left, corners.bottom - corners.top)
+        )
+        screen = (width, height) if width and height else None
+    headings = {name: name for name in rows.columns}
+    return Export(path, rows, headings, Conventions("EyeLink", kind, "ms", "ms", "top-left", "pixels", screen))
+
+
+def _samples(path: Path, trials: list[str]) -> pl.DataFrame:
+    try:
+        from pymovements.gaze import from_asc
+    except ModuleNotFoundError:
+        raise GazecastError(f"{path} is an EyeLink file. To read it, run: pip install 'gazecast[eyelink]'") from None
+    marked = "".join(f"MSG 0 GAZECAST_TRIAL {number}\n{trial}\n" for number, trial in enumerate(trials))
+    try:
+        # Its warnings are about calibrations and other records that are not used here.
+        with warnings.catch_warnings(action="ignore"):
+            samples = from_asc(io.StringIO(marked), patterns=[r"GAZECAST_TRIAL (?P<number>\d+)"]).samples
+    except (ValueError, KeyError, TypeError) as error:
+        raise InputError(f"{path} cannot be read: {error}. Run edf2asc on the recording again.") from None
+    names = ("x", "y") if samples["pixel"].list.len().max() == 2 else ("left_x", "left_y", "right_x", "right_y")
+    positions = {name: pl.col("pixel").list.get(index).fill_nan(None) for index, name in enumerate(names)}
+    return samples.select(pl.col("number").cast(int), pl.col("time").cast(float), **positions)
+
+
+def _fixations(trials: list[str]) -> pl.DataFrame:
+    found = [(number, *event) for number, trial in enumerate(trials) for event in FIXATION.findall(trial)]
+    schema = {"number": int, **dict.fromkeys(("eye", "time", "duration", "x", "y"), str)}
+    return pl.DataFrame(found, schema, orient="row").with_columns(pl.exclude("number", "eye").cast(float, strict=False))
+
+
+def _labels(number: int, trial: str, given: RecordingFormat) -> dict[str, str]:
+    """From the messages that SR Research's Data Viewer reads too."""
+    variables = {name.lower(): value.strip(' \t"') for name, value in re.findall(r"!V TRIAL_VAR (\S+)(.*)", trial)}
+    loaded = re.search(r"!V IMGLOAD\s+\S+\s+(.+?\.[A-Za-z]\w*)(?:\s|$)", trial)
+    image = next((variables[name] for name in PICTURE_VARIABLES if name in variables), loaded[1] if loaded else "")
+    name = re.match(r"MSG.*\bTRIALID[ \t]+(\S+)", trial)
+    usual = {"image": image, "subject": "", "trial": name[1] if name else str(number) if number else ""}
+    return {
+        role: variables.get(given.columns[role].lower(), "") if role in given.columns else value
+        for role, value in usual.items()
+    }
+
+
+def _corners(text: str) -> Corners | None:
+    for message in ("GAZE_COORDS", "DISPLAY_COORDS"):
+        if found := re.search(message + r"[ \t=]*" + 4 * r"[ \t](-?\d+\.?\d*)[ \t]*", text):
+            return Corners(*map(float, found.groups()))
+    return None

@@ -1,0 +1,1 @@
+"""Scores maps against recordings, over many pictures."""
