@@ -1,6 +1,6 @@
 """Times `gazecast map`: the fast pixelbank against the reference, each stage, and peak memory.
 
-    ./run benchmark [VIEW...]
+    ./run benchmark main_job [VIEW...]
 
 The demo town is always measured, and so are the views in $GAZECAST_DATA/levels/views.csv where there is one.
 Prints Markdown tables. Linux and macOS only.
@@ -12,17 +12,16 @@ import os
 import platform
 import subprocess
 import sys
-import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from typing import Any
 
 import numpy as np
 
+from benchmarks.timing import Row, command, print_table
+
 REPEATS, SAMPLE = 3, 60
 STAGES = "load", "compile", "render", "explore", "pixelbank", "salience", "maps", "write"
-Row = dict[str, Any]
 
 IN_PYTHON = """
 import json, sys, time, gazecast
@@ -41,16 +40,10 @@ print(sorted(times)[1])
 
 def run(words: list[str], folder: Path) -> Row:
     """One whole process: its run.json and placements, its wall time and its peak memory."""
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "gazecast", *words, "-o", str(folder)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, text=True) as process:
-        errors = process.stderr.read() if process.stderr else ""
-        _, process.returncode, usage = os.wait4(process.pid, 0)
-    if process.returncode:
-        sys.exit(errors)
+    wall, megabytes = command(*words, "-o", folder)
     return json.loads((folder / "run.json").read_text()) | {
-        "wall": time.perf_counter() - began,
-        "megabytes": usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6,
+        "wall": wall,
+        "megabytes": megabytes,
         "rows": np.genfromtxt(folder / "placements.csv", delimiter=",", names=True, ndmin=1),
     }
 
@@ -105,13 +98,6 @@ def measure(words: list[str], scratch: Path) -> tuple[Row, Row]:
     return pixelbank, process
 
 
-def print_table(rows: dict[str, Row]) -> None:
-    names = list(next(iter(rows.values())))
-    print("", f"| View | {' | '.join(names)} |", "|---|" + "--:|" * len(names), sep="\n")
-    for view, row in rows.items():
-        print(f"| {view} | {' | '.join(row.values())} |")
-
-
 def main() -> None:
     with TemporaryDirectory() as folder:
         scratch, results = Path(folder), {}
@@ -124,7 +110,7 @@ def main() -> None:
         renderer = json.loads((scratch / "demo/run.json").read_text())["renderer"]
     print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}, {renderer}")
     for table in range(2):
-        print_table({name: rows[table] for name, rows in results.items()})
+        print_table("View", {name: rows[table] for name, rows in results.items()})
 
 
 if __name__ == "__main__":

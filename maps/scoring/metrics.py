@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gazecast.maps.compiled import kernel
 from gazecast.maps.scoring.roc import fixated_ranks, ranks
 
 EPSILON = 2.0**-52
@@ -75,39 +76,35 @@ def distribution(values: np.ndarray) -> np.ndarray:
 
 def marks(values: np.ndarray, looks: Looks) -> Marks:
     fixated, predicted = fixated_ranks(values, looks.pixels), distribution(values)
-    at_fixations = predicted.take(looks.pixels)
-    shuffled = math.nan
+    at_fixations, mean = predicted.take(looks.pixels).astype(float), predicted.dtype.type(1 / predicted.size)
+    expected, shuffled = looks.baseline.take(looks.pixels).astype(float), math.nan
     if len(looks.elsewhere):
         shuffled = ranks(values.take(looks.pixels), values.take(looks.elsewhere)).area
-    gain = np.log2((at_fixations + EPSILON) / (looks.baseline.take(looks.pixels) + EPSILON))
+    sums = np.zeros((4, values.shape[1]))
+    _compare(predicted, looks.density, mean, np.float32(mean), sums)
+    our_squares, their_squares, products, overlap = sums.sum(axis=1)
+    ratios = predicted
     scores = {
         "auc": fixated.area,
         "shuffled_auc": shuffled,
-        **_standardised_scores(predicted, looks),
-        "sim": np.minimum(predicted, looks.density).sum(),
-        "kl": _divergence(predicted, looks.density),
-        "information_gain": gain.mean(dtype=float),
+        "nss": (at_fixations.mean() - mean) / math.sqrt(our_squares / values.size) if our_squares else 0,
+        "cc": products / math.sqrt(our_squares * their_squares) if our_squares and their_squares else 0,
+        "sim": overlap,
+        "kl": np.einsum("ij,ij->i", looks.density, np.log(ratios, out=ratios)).sum(dtype=float),
+        "information_gain": np.log2((at_fixations + EPSILON) / (expected + EPSILON)).mean(),
     }
     return Marks(np.array([scores[name] for name in METRICS], float), fixated.hit_rates)
 
 
-def _standardised_scores(predicted: np.ndarray, looks: Looks) -> dict[str, float]:
-    if predicted.min() == predicted.max():
-        return {"nss": 0.0, "cc": 0.0}
-    ours, theirs = predicted - predicted.mean(), looks.density - looks.density.mean()
-    our_deviation, their_deviation = (math.sqrt(_mean_product(offsets, offsets)) for offsets in (ours, theirs))
-    return {
-        "nss": ours.take(looks.pixels).mean(dtype=float) / our_deviation,
-        "cc": _mean_product(ours, theirs) / (our_deviation * their_deviation) if their_deviation else 0.0,
-    }
-
-
-def _mean_product(first: np.ndarray, second: np.ndarray) -> float:
-    return float(np.einsum("ij,ij->i", first, second).sum(dtype=float)) / first.size
-
-
-def _divergence(predicted: np.ndarray, density: np.ndarray) -> float:
-    ratio = predicted + EPSILON
-    np.divide(density, ratio, out=ratio)
-    ratio += EPSILON
-    return _mean_product(density, np.log(ratio, out=ratio)) * density.size
+@kernel
+def _compare(predicted: np.ndarray, density: np.ndarray, our_mean: float, their_mean: float, sums: np.ndarray) -> None:
+    """Sums down each column what NSS, CC and SIM need, and turns `predicted` into the ratios for KL."""
+    for row in range(len(predicted)):
+        ours, theirs = predicted[row], density[row]
+        for column in range(len(ours)):
+            our_offset, their_offset = np.float64(ours[column]) - our_mean, np.float64(theirs[column]) - their_mean
+            sums[0, column] += our_offset * our_offset
+            sums[1, column] += their_offset * their_offset
+            sums[2, column] += our_offset * their_offset
+            sums[3, column] += min(ours[column], theirs[column])
+            ours[column] = EPSILON + theirs[column] / (ours[column] + EPSILON)

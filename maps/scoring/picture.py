@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from gazecast.maps.gaze.prediction import centre_prior
@@ -41,11 +42,8 @@ def mark_picture(
     looks = Looks(pixels, distribution(halves[0][1] + halves[1][1]), elsewhere, baseline)
     smooth = [*(blur(values, blur_deg * ppd) for values in maps), centre]
     scored = [marks(values, looks) for values in smooth]
-    spans = [*map(_span, maps), 1.0]
-    mixing = [
-        [scored[b].metrics[0], *_mixed_areas(smooth[a] / spans[a], smooth[b] / spans[b], pixels), scored[a].metrics[0]]
-        for a, b in pairs
-    ]
+    spans, areas = [*map(_span, maps), 1.0], [each.metrics[0] for each in scored]
+    mixing = [[areas[b], *_mixed_areas(smooth[a], smooth[b], spans[b] / spans[a], pixels), areas[a]] for a, b in pairs]
     can_agree = in_first_half.any() and not in_first_half.all()
     return PictureMarks(scored, _agreement(halves, looks) if can_agree else None, mixing)
 
@@ -66,7 +64,7 @@ def _agreement(halves: list[tuple[np.ndarray, np.ndarray]], looks: Looks) -> Mar
     """Each half of the people predicts the other."""
     both = [replace(looks, pixels=pixels, density=distribution(density)) for pixels, density in halves]
     one, other = (
-        marks((1 - CENTRE_IN_PEOPLE) * predictors.density + CENTRE_IN_PEOPLE * looks.baseline, predicted)
+        marks(cv2.scaleAdd(looks.baseline, CENTRE_IN_PEOPLE / (1 - CENTRE_IN_PEOPLE), predictors.density), predicted)
         for predictors, predicted in (both, both[::-1])
     )
     return Marks((one.metrics + other.metrics) / 2, (one.hit_rates + other.hit_rates) / 2)
@@ -79,10 +77,10 @@ def _span(values: np.ndarray) -> float:
     return 1.0 if is_on_scale or lowest == highest else highest - lowest
 
 
-def _mixed_areas(first: np.ndarray, second: np.ndarray, pixels: np.ndarray) -> list[float]:
+def _mixed_areas(first: np.ndarray, second: np.ndarray, scale: float, pixels: np.ndarray) -> list[float]:
     """Section 4's sweep. The blur is linear, so blurred maps can be mixed."""
     mixed, areas = np.empty(first.shape, np.result_type(first, second)), []
     for weight in MIXING_WEIGHTS[1:-1].tolist():
-        np.multiply(first, weight / (1 - weight), out=mixed)
+        np.multiply(first, scale * weight / (1 - weight), out=mixed)
         areas.append(fixated_ranks(np.add(mixed, second, out=mixed), pixels).area)
     return areas

@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from gazecast.maps.compiled import inlined, kernel
+from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
 
 USUAL_THRESHOLD = 30.0
@@ -16,7 +17,7 @@ NOISE_MARGIN = 4.0
 TURNING_MS = 10.0
 """The eye is slow for a moment when it turns back after overshooting. That starts no fixation."""
 FARTHEST_PX = 1e6
-MEASURED_SAMPLES = 4096
+MEASURED_SAMPLES = 2048
 
 
 class FixationRule(Settings):
@@ -64,19 +65,31 @@ def sample_interval(t_ms: np.ndarray) -> float:
 
 def fixations_between_saccades(
     t_ms: np.ndarray, x: np.ndarray, y: np.ndarray, ppd: float, rule: FixationRule
-) -> np.ndarray:
-    """float64 (fixations, 4): the centroid's x and y, the start and the duration.
+) -> tuple[np.ndarray, int]:
+    """float64 (fixations, 4): the centroid's x and y, the start and the duration; and how many samples were lost.
 
-    The arrays are float64, in order of time, with NaN for a lost sample. A fixation lasts until the sample after it.
+    The arrays are float64, with NaN for a lost sample. A fixation lasts until the sample after it.
     """
-    interval = sample_interval(t_ms)
-    if not (valid := (np.abs(x) < FARTHEST_PX) & (np.abs(y) < FARTHEST_PX)).all():
-        t_ms, x, y = t_ms[valid], x[valid], y[valid]
+    interval, (t_ms, x, y) = sample_interval(t_ms), map(_read_only, (t_ms, x, y))
+    lost, steps_back = _count_faults(t_ms, x, y)
+    if steps_back:
+        raise InputError("Time goes back within a trial. Sort the samples, or tell their trials apart with `trial`.")
+    if lost:
+        kept = np.empty((3, len(t_ms) - lost + 1))
+        _copy_valid(t_ms, x, y, kept)
+        t_ms, x, y = (_read_only(values[:-1]) for values in kept)
     if len(t_ms) < 2 or not interval > 0:
-        return np.empty((0, 4))
+        return np.empty((0, 4)), lost
     found = np.empty((len(t_ms) // 2 + 1, 4))
     count = _detect(t_ms, x, y, _limits(x, y, interval, ppd, rule), np.empty(len(t_ms), np.bool_), found)
-    return found[:count][found[:count, 3] >= rule.min_duration_ms]
+    return found[:count][found[:count, 3] >= rule.min_duration_ms], lost
+
+
+def _read_only(values: np.ndarray) -> np.ndarray:
+    """Data frames hand out such arrays, and numba would compile again for each mix of the two kinds."""
+    view = np.ascontiguousarray(values).view()
+    view.flags.writeable = False
+    return view
 
 
 def _limits(x: np.ndarray, y: np.ndarray, interval: float, ppd: float, rule: FixationRule) -> _Limits:
@@ -111,11 +124,34 @@ def _noise(x: np.ndarray, y: np.ndarray, lag: int) -> float:
 
 
 @inlined
-def _sum(values: np.ndarray, first: int, end: int) -> float:
-    total = 0.0
-    for index in range(first, end):
-        total += values[index]
-    return total
+def _is_valid(x: float, y: float) -> bool:
+    return (abs(x) < FARTHEST_PX) & (abs(y) < FARTHEST_PX)
+
+
+@kernel
+def _count_faults(t: np.ndarray, x: np.ndarray, y: np.ndarray) -> tuple[int, int]:
+    lost = steps_back = 0
+    for i in range(len(t)):
+        lost += not _is_valid(x[i], y[i])
+    for i in range(len(t) - 1):
+        steps_back += t[i + 1] < t[i]
+    return lost, steps_back
+
+
+@kernel
+def _copy_valid(t: np.ndarray, x: np.ndarray, y: np.ndarray, kept: np.ndarray) -> None:
+    count = 0
+    for i in range(len(t)):
+        kept[0, count], kept[1, count], kept[2, count] = t[i], x[i], y[i]
+        count += _is_valid(x[i], y[i])
+
+
+@inlined
+def _centroid(x: np.ndarray, y: np.ndarray) -> tuple[float, float]:
+    sum_x = sum_y = 0.0
+    for i in range(len(x)):
+        sum_x, sum_y = sum_x + x[i], sum_y + y[i]
+    return sum_x / len(x), sum_y / len(x)
 
 
 @inlined
@@ -137,7 +173,8 @@ def _mark_slow(t: np.ndarray, x: np.ndarray, y: np.ndarray, limits: _Limits, slo
         # Samples that arrive in a burst make no saccade, and lost ones hide none.
         limit = limits.speed * min(max(sum_t, reach * span / 2), reach * (span + TURNING_MS))
         slow[i] = sum_x**2 + sum_y**2 <= limit**2
-        newest, after, oldest = min(i + 1 + reach, last), min(i + 1, last), max(i - reach, 0)
+        newest, after = np.uintp(min(i + 1 + reach, last)), np.uintp(min(i + 1, last))
+        oldest = np.uintp(max(i - reach, 0))
         sum_x += (x[newest] - x[after]) - (x[i] - x[oldest])
         sum_y += (y[newest] - y[after]) - (y[i] - y[oldest])
         sum_t += (t[newest] - t[after]) - (t[i] - t[oldest])
@@ -162,7 +199,7 @@ def _detect(t: np.ndarray, x: np.ndarray, y: np.ndarray, limits: _Limits, slow: 
         size = end - first
         if size < 2 or size * limits.interval < limits.shortest_rest:
             continue
-        mean_x, mean_y, start = _sum(x, first, end) / size, _sum(y, first, end) / size, t[first]
+        (mean_x, mean_y), start = _centroid(x[first:end], y[first:end]), t[first]
         if start - last_time <= limits.longest_step:
             before_x, before_y = found[count - 1, 0] - mean_x, found[count - 1, 1] - mean_y
             if before_x**2 + before_y**2 < limits.merge**2:

@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from gazecast.maps.angles import positive
-from gazecast.maps.errors import InputError, expect
+from gazecast.maps.errors import expect
 from gazecast.maps.scoring.saccades import FixationRule, fixations_between_saccades
 from gazecast.scenes.recordings.values import LABELS, SCREEN, Fixations, Samples
 
@@ -28,20 +28,18 @@ def detect_fixations(samples: Samples, ppd: float, rule: FixationRule | None = N
     expect(rule, FixationRule, "FixationRule(...)")
     ppd, table = positive(ppd, "--ppd"), samples.table
     keys = [name for name in (*LABELS, *SCREEN) if name in table]
-    trials = table.group_by(keys, maintain_order=True).all() if keys else table.select(pl.all().implode())
-    ends = trials["t_ms"].list.len().cum_sum().to_numpy()
-    t_ms, x, y = (np.require(trials[name].explode().to_numpy(), float, ("C", "W")) for name in ("t_ms", "x", "y"))
-    if not np.isin(np.flatnonzero(t_ms[1:] < t_ms[:-1]) + 1, ends).all():
-        raise InputError("Time goes back within a trial. Sort the samples, or tell their trials apart with `trial`.")
+    trials = table.partition_by(keys) if keys and len(table) else [table]
     found = [
-        fixations_between_saccades(t_ms[first:end], x[first:end], y[first:end], ppd, rule)
-        for first, end in zip([0, *ends], ends, strict=False)
+        fixations_between_saccades(*(trial[name].to_numpy() for name in ("t_ms", "x", "y")), ppd, rule)
+        for trial in trials
     ]
-    counts, values = np.array(list(map(len, found)), int), np.concatenate([np.empty((0, 4)), *found])
+    counts, values = np.array([len(fixations) for fixations, _ in found]), np.concatenate([each for each, _ in found])
     columns = dict(zip(("x", "y", "start_ms", "duration_ms"), values.T, strict=True))
-    labels = {name: trials[name].gather(np.repeat(np.arange(len(counts)), counts)) for name in keys}
-    notes = _doubts(int(np.isnan(x).sum()), len(table), counts, columns["duration_ms"])
-    return Fixations(columns | labels, [*samples.notes, *notes])
+    columns["index"] = np.concatenate([np.arange(count) for count in counts])
+    owners = np.repeat(np.arange(len(counts)), counts)
+    labels = pl.concat(trial[:1] for trial in trials)[owners][keys].to_dict() if keys else {}
+    notes = _doubts(sum(lost for _, lost in found), len(table), counts, columns["duration_ms"])
+    return Fixations({**columns, **labels}, [*samples.notes, *notes])
 
 
 def _doubts(lost: int, total: int, counts: np.ndarray, durations: np.ndarray) -> list[str]:

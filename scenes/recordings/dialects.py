@@ -89,7 +89,7 @@ def _tobii(table: Table, x_column: int) -> Dialect | None:
             # The brackets name a snapshot. The event's duration is that of the fixation before mapping.
             labels["image"], columns["image"], columns["duration"] = str(x.unit), None, None
     elif kind == "fixations":
-        keep["fixationindex"] = "."
+        keep[x.name] = "."
     notes = (_HEAD_MOUNTED,) if not is_mapped and "\tGyroscope\t" in table.body[:100_000] else ()
     units = "pixels" if "image" in labels else None
     time_unit = "ms" if is_studio else TOBII_TIME

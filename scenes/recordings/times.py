@@ -43,7 +43,7 @@ def sample_times(export: Export, rows: pl.DataFrame, given: RecordingFormat) -> 
         )
     heading, unit = export.headings["time"], _time_unit(export, given)
     for line in rows.filter(pl.col("time").is_null() & pl.col("x").is_not_null())["line"].head(1):
-        raise InputError(f"{export.path}, line {line}: {heading} is empty. Give a number or remove the row.")
+        raise InputError(f"{export.path}, line {line}: {heading} has no number. Give one or remove the row.")
     rows = rows.drop_nulls("time")
     step = _interval(rows)
     fitting = [

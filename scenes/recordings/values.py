@@ -13,6 +13,10 @@ from gazecast.scenes.tables.writing import write_table
 LABELS = "image", "subject", "trial"
 """Rows that agree in these are one person's look at one picture."""
 SCREEN = "screen_width", "screen_height"
+FIXATION_COLUMNS: dict[str, type] = {
+    **{"image": str, "subject": str, "index": int, "x": float, "y": float},
+    **{"duration_ms": float, "start_ms": float, "trial": str, **dict.fromkeys(SCREEN, int)},
+}
 Columns = Mapping[str, Any] | pl.DataFrame
 
 
@@ -30,7 +34,7 @@ class Samples:
 
     def __init__(self, columns: Columns, notes: Sequence[str] = ()) -> None:
         self.table, self.notes = _table(columns, ("t_ms", "x", "y"), SCREEN), tuple(notes)
-        if not self.table["t_ms"].is_finite().fill_null(False).all():
+        if not _is_complete(self.table["t_ms"]):
             raise InputError("Every sample needs a time, t_ms.")
 
     def __len__(self) -> int:
@@ -58,17 +62,16 @@ class Fixations:
 
     def __init__(self, columns: Columns, notes: Sequence[str] = ()) -> None:
         table = _table(columns, ("x", "y"), ("index", "duration_ms", "start_ms", *SCREEN))
-        if not table.select(pl.all_horizontal(pl.col("x", "y").is_finite().fill_null(False)).all()).item():
+        if not (_is_complete(table["x"]) and _is_complete(table["y"])):
             raise InputError("Every fixation needs a number in x and in y.")
-        absent = {
-            **dict.fromkeys(LABELS, pl.lit("")),
-            **dict.fromkeys(("duration_ms", "start_ms"), pl.lit(None, pl.Float64)),
-        }
-        table = table.with_columns(**{name: value for name, value in absent.items() if name not in table})
-        index = pl.col("index").cast(int, strict=False) if "index" in table else pl.int_range(pl.len()).over(LABELS)
-        screen = [pl.col(name).cast(int, strict=False) for name in SCREEN if name in table]
-        self.table = table.select(
-            "image", "subject", index.alias("index"), "x", "y", "duration_ms", "start_ms", "trial", *screen
+        if "index" not in table:
+            table = table.with_columns(index=pl.int_range(pl.len()).over(trial_keys(table)))
+        self.table = pl.DataFrame(
+            [
+                table[name].cast(kind, strict=False) if name in table else _blank(name, len(table))
+                for name, kind in FIXATION_COLUMNS.items()
+                if name in table or name not in SCREEN
+            ]
         )
         self.notes = tuple(notes)
 
@@ -102,7 +105,16 @@ def _table(columns: Columns, needed: Sequence[str], optional: Sequence[str]) -> 
         raise InputError(
             f"The columns must be equally long, and all but {', '.join(LABELS)} numbers: {error}"
         ) from None
-    return table.with_columns(pl.col(pl.String).fill_null(""))
+    has_gaps = any(table[name].has_nulls() for name in LABELS if name in table)
+    return table.with_columns(pl.col(pl.String).fill_null("")) if has_gaps else table
+
+
+def _is_complete(numbers: pl.Series) -> bool:
+    return bool(np.isfinite(numbers.to_numpy()).all())
+
+
+def _blank(name: str, length: int) -> pl.Series:
+    return pl.Series(name, [""] if name in LABELS else [None], FIXATION_COLUMNS[name]).new_from_index(0, length)
 
 
 def _column(values: Any, kind: type) -> Any:

@@ -8,6 +8,8 @@ import polars as pl
 from gazecast.maps.errors import InputError
 
 MISSING = r"(?i)^(|\.|-+|\?|[-+]?(nan|inf|infinity)|#?n/?a|#nv|<na>|null|none|missing)$"
+GROUPED = r"^[-+]?[1-9]\d{0,2}(([.]\d{3})+|(,\d{3})+)$"
+"""A mark before three digits could be for decimals or for thousands, so the other numbers decide."""
 
 
 def as_numbers(
@@ -19,8 +21,9 @@ def as_numbers(
     """
     names = list(headings)
     numbers = cells.select(pl.col(names).cast(pl.Float64, strict=False))
-    faults = _faults(cells, numbers, may_be_missing)
-    if faults:
+    if not (faults := _faults(cells, numbers, may_be_missing)):
+        _refuse_thousands_points(path, cells.select(names))
+    else:
         numbers = cells.select(_as_typed(path, cells, names).cast(pl.Float64, strict=False))
         faults = _faults(cells, numbers, may_be_missing)
     for row, name in sorted(faults)[:1]:
@@ -42,14 +45,26 @@ def _faults(cells: pl.DataFrame, numbers: pl.DataFrame, may_be_missing: Collecti
     return faults
 
 
+def _refuse_thousands_points(path: Path, cells: pl.DataFrame) -> None:
+    """Among whole numbers in the hundreds, and with no other decimals, 1.253 may well be 1253."""
+    for some in (cells.head(1000), cells):
+        every = some.unpivot()["value"]
+        with_point = every.filter(every.str.contains(r"\d\.|\.\d"))
+        if not with_point.str.contains(GROUPED).all():
+            return
+    if len(with_point) and every.str.contains(r"^[-+]?\d{3}$").any():
+        raise InputError(
+            f"{path}: the point in {with_point[0]!r} could mark decimals or thousands. Write numbers like 1234.5."
+        )
+
+
 def _as_typed(path: Path, cells: pl.DataFrame, names: list[str]) -> pl.Expr:
     """Respells numbers that have decimal commas, thousands marks or a typographic minus."""
     plain = (
         pl.col(names).str.replace_all("['\N{RIGHT SINGLE QUOTATION MARK}\\s]", "").str.replace("\N{MINUS SIGN}", "-")
     )
     every = cells.select(plain).unpivot()["value"]
-    # One mark before three digits could be either kind, so the other numbers decide.
-    telling = every.filter(~every.str.contains(r"^[-+]?[1-9]\d{0,2}(([.]\d{3})+|(,\d{3})+)$"))
+    telling = every.filter(~every.str.contains(GROUPED))
     has_commas, has_points = (telling.str.contains(rf"(\d[{m}]\d*|[{m}]\d+)([eE][-+]?\d+)?$").any() for m in ",.")
     with_comma = every.filter(every.str.contains(r"\d,|,\d"))
     if has_commas == has_points and len(with_comma):

@@ -17,6 +17,7 @@ HEADER_WITHIN = 200
 MAX_BYTES = 1 << 30
 NUMBER = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,]*\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 SPREADSHEET_ERROR = r"^#([A-Z/0]+[!?]|N/A|NV)$"
+TOTAL = r"(?i)^((grand )?totals?|sum|mean|average):?$"
 NOT_TEXT = {
     "PK\x03\x04": "is a workbook or an archive. Save the sheet as CSV",
     "\xd0\xcf\x11\xe0": "is a workbook. Save the sheet as CSV",
@@ -40,7 +41,7 @@ class Table:
         return next((i for name in names for i, label in enumerate(self.labels) if label.name == name), None)
 
     def cells(self, columns: Mapping[str, int], keep: Mapping[int, str] | None = None) -> pl.DataFrame:
-        """The columns as text, and each row's `line`, less empty rows, comments and repeated headers.
+        """The columns as text, and each row's `line`, less empty rows, comments, repeated headers and a total.
 
         `keep` gives columns, and a pattern that a row must have in each.
         """
@@ -56,7 +57,8 @@ class Table:
         is_header = pl.all_horizontal(
             cell.str.to_lowercase() == self.labels[columns[name]].text.lower() for name, cell in wanted.items()
         )
-        if len(skipped := doubtful.filter(is_comment | is_header)["line"]):
+        is_total = first.str.contains(TOTAL) & (pl.col("line") == (table["line"].max() or 0))
+        if len(skipped := doubtful.filter(is_comment | is_header | is_total)["line"]):
             table = table.filter(~pl.col("line").is_in(skipped.implode()))
         for line in table.filter(pl.col(str(beyond)) != "")["line"].head(1):
             raise InputError(
@@ -85,6 +87,8 @@ def table_text(path: Path) -> str:
         text = read_text(path)
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if not text or text.isspace():
+        raise InputError(f"{path} is empty.")
     for start, remedy in NOT_TEXT.items():
         if text.startswith(start):
             raise InputError(f"{path} {remedy}.")
@@ -127,4 +131,4 @@ def _split(line: str, separator: str) -> list[str]:
 
 
 def _are_units(cells: Sequence[str]) -> bool:
-    return any(map(unit_of, cells)) and all(unit_of(cell) or not cell.strip("-[]()") for cell in cells)
+    return any(cells) and all(unit_of(cell) or not cell.strip("-[]()") for cell in cells)

@@ -16,6 +16,8 @@ SPELLINGS = {
     "thousands": "x;y;z\n1,5;\N{MINUS SIGN}20;0\n1.234,25;0,125;3\n",
     "quoted": '"x","y","z"\n"1.5","-20","0"\n"1,234.25","0.125","3"\n',
     "tabs and a title": "Posts by x y z\n\nx (m)\ty (m)\tz (m)\n1.5\t-20\t0\n# moved\n1234.25\t0.125\t3\n",
+    "usual names": "Pos X,position_y,location.z\n-,-,-\n1.5,-20,0\n1234.25,0.125,3\n",
+    "a total": "name,x,y,z\ngate,1.5,-20,0\nwell,1234.25,0.125,3\nTotal,1235.75,-19.875,3\n",
     "aligned": "   x      y    z\n  1.5   -20    0 \n1234.25  0.125  3\n",
     "other columns": 'name, Z, X, Y,\n"gate, east", 0, 1.5, -20,\nname, Z, X, Y,\n#2, 3, 1.23425e3, .125,\n',
 }
@@ -31,7 +33,7 @@ def test_waypoints_read_the_same_however_they_were_saved(tmp_path, name, encodin
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "no header"),
+        ("", "is empty"),
         ("x,y\n1,2\n", "no header"),
         ("x,y,z\n", "0 rows"),
         ("x,y,z,x\n1,2,3,4\n", "two columns are named x"),
@@ -42,6 +44,9 @@ def test_waypoints_read_the_same_however_they_were_saved(tmp_path, name, encodin
         ("x,y,z\n1,nan,3\n", "line 2: y is 'nan'"),
         ("x,y,z\n1,5,2,5,0\n", "line 2 has more values"),
         ("x;y;z\n1,234;2;3\n", "decimals or thousands"),
+        ("x;y;z\n1.234;200;3\n", "decimals or thousands"),
+        ("x,y,z\ncm,cm,cm\n1,2,3\n", "in cm"),
+        ("PK\x03\x04", "workbook"),
         ("x;y;z\n1,5;2.5;3\n", "decimals or thousands"),
         ('x,y,z\n1,"2,3\n4,5,6\n', "quotation mark"),
         ("x,y,z\n1e30,2,3\n", "between"),
