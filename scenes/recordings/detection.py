@@ -30,7 +30,7 @@ def detect_fixations(samples: Samples, ppd: float, rule: FixationRule | None = N
     keys = [name for name in (*LABELS, *SCREEN) if name in table]
     trials = table.partition_by(keys) if keys and len(table) else [table]
     found = [
-        fixations_between_saccades(*(trial[name].to_numpy() for name in ("t_ms", "x", "y")), ppd, rule)
+        fixations_between_saccades(trial["t_ms"].to_numpy(), trial["x"].to_numpy(), trial["y"].to_numpy(), ppd, rule)
         for trial in trials
     ]
     counts, values = np.array([len(fixations) for fixations, _ in found]), np.concatenate([each for each, _ in found])

@@ -114,7 +114,7 @@ def _is_complete(numbers: pl.Series) -> bool:
 
 
 def _blank(name: str, length: int) -> pl.Series:
-    return pl.Series(name, [""] if name in LABELS else [None], FIXATION_COLUMNS[name]).new_from_index(0, length)
+    return pl.Series(name, [""] if name in LABELS else [None]).cast(FIXATION_COLUMNS[name]).new_from_index(0, length)
 
 
 def _column(values: Any, kind: type) -> Any:

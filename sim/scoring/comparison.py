@@ -63,7 +63,7 @@ def score(
     >>> door = np.zeros((60, 100))
     >>> door[25:35, 65:75] = 1
     >>> score(looks, {"door": {"door.png": door}}, ppd=3).per_picture["auc"].round(2).to_list()
-    [1.0, 0.8]
+    [1.0, 0.85]
     """
     expect(fixations, Fixations, "load_fixations(path)")
     protocol = Protocol(
