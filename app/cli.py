@@ -2,6 +2,7 @@
 
 import signal
 import sys
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -10,6 +11,7 @@ import gazecast
 from gazecast.commands.demo import demo
 from gazecast.commands.explore import explore
 from gazecast.commands.fixations import fixations
+from gazecast.commands.groups import with_groups
 from gazecast.commands.info import info
 from gazecast.commands.map import map_level
 from gazecast.commands.predict import predict
@@ -17,13 +19,17 @@ from gazecast.commands.score import score
 from gazecast.maps.errors import GazecastError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-app.command()(demo)
-app.command()(info)
-app.command()(explore)
-app.command("map")(map_level)
-app.command()(predict)
-app.command()(fixations)
-app.command()(score)
+COMMANDS: dict[str, Callable[..., None]] = {
+    "demo": demo,
+    "info": info,
+    "explore": explore,
+    "map": map_level,
+    "predict": predict,
+    "fixations": fixations,
+    "score": score,
+}
+for name, command in COMMANDS.items():
+    app.command(name)(with_groups(command))
 
 
 def _print_version(asked: bool) -> None:

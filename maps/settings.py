@@ -16,7 +16,9 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise InputError("\n".join(self._explain(fault) for fault in error.errors())) from None
+            raise InputError(
+                "\n".join({fault["loc"][:1]: self._explain(fault) for fault in error.errors()}.values())
+            ) from None
 
     @classmethod
     def _explain(cls, fault: Any) -> str:

@@ -18,7 +18,6 @@ from gazecast.scenes.pictures import load_picture, picture_shape
 from gazecast.scenes.stored_maps import ARRAY_SUFFIXES, load_map
 
 PICTURE_SUFFIXES = ".png", ".tif", ".tiff", ".bmp", ".pgm", ".ppm", ".gif", ".webp", ".avif", ".jpg", ".jpeg"
-"""Those that lose nothing come first."""
 MAX_FILES = 1_000_000
 Source = str | os.PathLike[str] | Mapping[str, Any] | Callable[[str], Any]
 """A folder, arrays by their pictures' names, or a function from such a name to an array."""
@@ -71,7 +70,9 @@ def _from_memory(names: Sequence[str], source: Any, kind: str) -> list[Entry]:
     if not isinstance(source, Mapping):
         raise InputError(f"Expected a folder, a dict of arrays by name, or a function, not {type(source).__name__}.")
     known = defaultdict(list)
-    for key in source:
+    for key, value in source.items():
+        if isinstance(value, str | os.PathLike):
+            raise InputError(f"The {kind} for {key} must be an array. For files, give their folder.")
         known[stem(str(key))].append(key)
     return [Entry(f"the {kind} for {key}", partial(source.__getitem__, key)) for key in _matched(names, known, kind)]
 
@@ -83,8 +84,7 @@ def _paths(names: Sequence[str], folder: Path, suffixes: Sequence[str], in_a_vie
     for key, path in _files(folder, suffixes, in_a_view):
         known[spelling(key)].append(path)
     for paths in known.values():
-        best = min(suffixes.index(path.suffix.lower()) for path in paths)
-        paths[:] = [path for path in paths if path.suffix.lower() == suffixes[best]]
+        paths[:] = [path for path in paths if path.suffix.lower() in ARRAY_SUFFIXES] or paths
     return _matched(names, known, f"{kind} in {folder}")
 
 
@@ -106,10 +106,10 @@ def _files(folder: Path, suffixes: Sequence[str], in_a_view: str) -> Iterator[tu
 
 def _matched(names: Sequence[str], known: Mapping[str, list[Any]], kind: str) -> list[Any]:
     """A name matches by its stem, with as many of its folders as are there."""
-    if list(names) == [""]:
-        if len(known) != 1:
+    if "" in names:
+        if len(known) != 1 or len(names) != 1:
             raise InputError(
-                f"The fixations name no picture, and there is not just one {kind}. "
+                f"Some fixations name no picture, and there is not just one {kind}. "
                 "Give --image NAME, --column image=HEADING or --file-names."
             )
         names = list(known)

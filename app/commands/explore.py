@@ -3,40 +3,29 @@
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display, tell
+from gazecast.commands.level_options import LevelFile, LevelOptions, Starts, WalkerOptions
 
 FILES = "waypoints.csv", "links.csv", "plan.png"
 
 
 def explore(
-    level_file: opt.LevelFile,
-    start: opt.Starts = None,
+    level_file: LevelFile,
+    start: Starts = None,
     out: opt.Out = opt.OUT / "explore",
-    up: opt.Up = None,
-    scale: opt.Scale = None,
-    ignore: opt.Ignore = None,
-    passable: opt.Passable = None,
-    no_walk: opt.NoWalk = None,
-    step: opt.Step = None,
-    height: opt.WalkerHeight = None,
-    radius: opt.WalkerRadius = None,
-    climb: opt.Climb = None,
-    slope: opt.Slope = None,
-    reach: opt.Range = None,
+    *,
+    reading: LevelOptions,
+    walking: WalkerOptions,
 ) -> None:
     """Walk a level, and write its waypoints, their links and a plan."""
     from gazecast.scenes.plausibility import doubts
     from gazecast.sim.folders import check_folder, whole_result
 
     starts = opt.points(start, "--start")
-    walker = gazecast.Walker(
-        **opt.given(step=step, height=height, radius=radius, climb=climb, slope=slope, range=reach)
-    )
+    walker = walking.walker()
     check_folder(out, FILES)
     with progress_display() as progress:
         progress("Loading", 0, None)
-        level = gazecast.load_level(
-            level_file, **opt.given(up=up, scale=scale, ignore=ignore, passable=passable, no_walk=no_walk)
-        )
+        level = gazecast.load_level(level_file, **reading.given)
         progress("Exploring", 0, None)
         waypoints = gazecast.explore(level, starts, walker, progress=progress)
         progress("Writing", 0, None)

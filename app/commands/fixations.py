@@ -14,10 +14,8 @@ FILE = "fixations.csv"
 
 def fixations(
     samples: rec.SampleFiles,
-    ppd: rec.Ppd = None,
-    screen: rec.Screen = None,
-    screen_width: rec.ScreenWidth = None,
-    distance: rec.Distance = None,
+    *,
+    geometry: rec.Geometry,
     out: opt.Out = opt.OUT / "fixations",
     preset: Annotated[rec.Preset | None, Option(help="8.75 degrees a second between consecutive samples.")] = None,
     threshold: Annotated[
@@ -31,29 +29,12 @@ def fixations(
     merge_deg: Annotated[
         float | None, opt.number("--merge", "DEGREES", "Fixations nearer than this are one.", 0.3)
     ] = None,
-    column: rec.Columns = None,
-    time_unit: rec.TimeUnitOption = None,
-    rate: rec.Rate = None,
-    origin: rec.OriginOption = None,
-    units: rec.UnitsOption = None,
-    eye: rec.EyeOption = None,
-    image: rec.Image = None,
-    file_names: rec.FileNames = None,
+    reading: rec.FormatOptions,
 ) -> None:
     """Find the fixations in eye-tracker samples. A tracker's own fixations are converted."""
     from gazecast.sim.folders import check_folder, whole_result
 
-    given = rec.recording_format(
-        column,
-        screen,
-        time_unit=time_unit,
-        rate=rate,
-        origin=origin,
-        units=units,
-        eye=eye,
-        image=image,
-        file_names=file_names,
-    )
+    given, ppd = reading.format(geometry), geometry.known_ppd()
     changes = opt.given(
         threshold=threshold,
         window_ms=window_ms,
@@ -62,12 +43,11 @@ def fixations(
         merge_deg=merge_deg,
     )
     rule = gazecast.FixationRule(**(dict(gazecast.PAPER_RULE) if preset else {}) | changes)
-    ppd = rec.pixels_per_degree(ppd, given, screen_width, distance)
     check_folder(out, [FILE])
     with progress_display() as progress:
         found = gazecast.load_fixations(samples, given, ppd=ppd, rule=rule, likely="samples", progress=progress)
     with whole_result(out) as folder:
         found.save(folder / FILE)
     tell(found.notes)
-    geometry = f" at {ppd:.4g} pixels per degree" if distance else ""
-    print(f"{len(found):,} {'fixation' if len(found) == 1 else 'fixations'}{geometry} in {out / FILE}")
+    scale = f" at {ppd:.4g} pixels per degree" if geometry.distance else ""
+    print(f"{len(found):,} {'fixation' if len(found) == 1 else 'fixations'}{scale} in {out / FILE}")

@@ -6,26 +6,21 @@ from typing import Annotated
 from typer import Option
 
 import gazecast
-from gazecast.commands import options as opt
 from gazecast.commands.console import tell
+from gazecast.commands.level_options import LevelFile, LevelOptions
 
 
 def info(
-    level_file: opt.LevelFile,
+    level_file: LevelFile,
     as_json: Annotated[bool, Option("--json", help="Print JSON.")] = False,
     names: Annotated[bool, Option("--names", help="List the nodes and materials too.")] = False,
-    up: opt.Up = None,
-    scale: opt.Scale = None,
-    ignore: opt.Ignore = None,
-    passable: opt.Passable = None,
-    no_walk: opt.NoWalk = None,
+    *,
+    reading: LevelOptions,
 ) -> None:
     """Describe a level: its size, its bounds and its textures."""
     from gazecast.scenes.plausibility import doubts
 
-    level = gazecast.load_level(
-        level_file, **opt.given(up=up, scale=scale, ignore=ignore, passable=passable, no_walk=no_walk)
-    )
+    level = gazecast.load_level(level_file, **reading.given)
     low, high = (level.bounds.round(4) + 0.0).tolist()
     lists = {"missing_textures": list(level.missing_textures)}
     if names:

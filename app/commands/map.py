@@ -9,11 +9,12 @@ from typer import Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display, tell
+from gazecast.commands.level_options import LevelFile, LevelOptions, Starts, WalkerOptions
 from gazecast.maps.errors import InputError
 
 
 def map_level(
-    level_file: opt.LevelFile,
+    level_file: LevelFile,
     eye: Annotated[
         str | None, Option(metavar="X,Y,Z", help="The observer's eye. Without it, a view is chosen.")
     ] = None,
@@ -21,7 +22,7 @@ def map_level(
     fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The view's width.", 40)] = None,
     size: opt.Size = None,
     out: opt.Out = opt.OUT / "map",
-    start: opt.Starts = None,
+    start: Starts = None,
     waypoints: Annotated[Path | None, Option(metavar="CSV", help="Use these waypoints, and do not explore.")] = None,
     figure: Annotated[Path | None, Option(metavar="FILE", help="A model of the person searched for.")] = None,
     figure_height: Annotated[float | None, opt.number("--figure-height", "METRES", "Resize that model.")] = None,
@@ -43,17 +44,9 @@ def map_level(
     ] = None,
     min_distance: Annotated[float | None, opt.number("--min-distance", "METRES", "Skip nearer waypoints.", 3)] = None,
     method: Annotated[opt.Method, Option(help="reference draws a frame for each waypoint.")] = opt.Method.fast,
-    up: opt.Up = None,
-    scale: opt.Scale = None,
-    ignore: opt.Ignore = None,
-    passable: opt.Passable = None,
-    no_walk: opt.NoWalk = None,
-    step: opt.Step = None,
-    height: opt.WalkerHeight = None,
-    radius: opt.WalkerRadius = None,
-    climb: opt.Climb = None,
-    slope: opt.Slope = None,
-    reach: opt.Range = None,
+    *,
+    reading: LevelOptions,
+    walking: WalkerOptions,
 ) -> None:
     """Map where a person could hide in a view, and where a searcher will look."""
     from gazecast.sim.folders import check_folder
@@ -61,10 +54,7 @@ def map_level(
     from gazecast.sim.stopwatch import Stopwatch
 
     view, lighting, starts = _view(eye, look_at, fov, size), _lighting(unlit, sun), opt.points(start, "--start")
-    walker = gazecast.Walker(
-        **opt.given(step=step, height=height, radius=radius, climb=climb, slope=slope, range=reach)
-    )
-    reading = opt.given(up=up, scale=scale, ignore=ignore, passable=passable, no_walk=no_walk)
+    walker = walking.walker()
     corrections = opt.given(height=figure_height, heading=figure_heading, up=figure_up)
     if corrections and figure is None:
         raise InputError(f"--figure-{next(iter(corrections))} corrects a figure file. Give one with --figure.")
@@ -75,7 +65,7 @@ def map_level(
             own_figure = None if figure is None else gazecast.load_figure(figure, **corrections)
             placed = [_placed(text, own_figure) for text in place or ()]
             own_waypoints = None if waypoints is None else gazecast.Waypoints.load(waypoints)
-            level = gazecast.load_level(level_file, **reading)
+            level = gazecast.load_level(level_file, **reading.given)
             targets = gazecast.place_figures(level, [point for point, _ in placed], [model for _, model in placed])
         result = gazecast.map_view(
             level,
@@ -89,7 +79,7 @@ def map_level(
             progress=progress,
             **opt.given(method=method, min_distance=min_distance),
         )
-        files = opt.given(file=level_file, **reading), opt.given(file=figure, **corrections)
+        files = opt.given(file=level_file, **reading.given), opt.given(file=figure, **corrections)
         sources = {"level": files[0], "figure": files[1] or None, "waypoints": waypoints}
         result = replace(result, seconds=timed.seconds | result.seconds, settings=sources | result.settings)
         report = result.save(out, progress=progress)

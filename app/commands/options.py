@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from gazecast.maps.errors import InputError
 
@@ -26,28 +26,7 @@ def number(name: str, unit: str, text: str, default: float | None = None) -> Any
     return Option(name, metavar=unit, help=text if default is None else f"{text}  [default: {default:g}]")
 
 
-def _patterns(name: str, text: str) -> Any:
-    return Option(name, metavar="PATTERN", help=f"Nodes or materials {text}. Wildcards; repeatable.")
-
-
-LevelFile = Annotated[
-    Path, Argument(metavar="LEVEL", help="glTF, GLB, OBJ, egg, bam, COLLADA, FBX, OpenFlight, PLY or STL.")
-]
 Out = Annotated[Path, Option("-o", "--out", metavar="DIR", help="The output folder.")]
-Up = Annotated[Axis | None, Option(case_sensitive=False, help="The level's up axis, if not its format's.")]
-Scale = Annotated[float | None, number("--scale", "METRES", "The level's unit, if not its format's.")]
-Ignore = Annotated[list[str] | None, _patterns("--ignore", "to leave out, such as a sky box")]
-Passable = Annotated[list[str] | None, _patterns("--passable", "to walk through, such as doors and grass")]
-NoWalk = Annotated[list[str] | None, _patterns("--no-walk", "not to stand on, such as water")]
-
-Starts = Annotated[list[str] | None, Option("--start", metavar="X,Y,Z", help="Where the walk starts. Repeatable.")]
-Step = Annotated[float | None, number("--step", "METRES", "The distance between waypoints.", 0.5)]
-WalkerHeight = Annotated[float | None, number("--walker-height", "METRES", "The headroom needed.", 1.8)]
-WalkerRadius = Annotated[float | None, number("--walker-radius", "METRES", "Half the width needed.", 0.25)]
-Climb = Annotated[float | None, number("--climb", "METRES", "The highest step up or down.", 0.4)]
-Slope = Annotated[float | None, number("--slope", "DEGREES", "The steepest ground.", 45)]
-Range = Annotated[float | None, number("--range", "METRES", "How far from a start to walk.", 300)]
-
 Size = Annotated[str | None, Option(metavar="WIDTHxHEIGHT", help="The picture's pixels.  [default: 1920x1200]")]
 
 

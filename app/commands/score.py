@@ -1,7 +1,7 @@
 """`gazecast score`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -14,8 +14,6 @@ from gazecast.maps.errors import InputError
 if TYPE_CHECKING:
     from gazecast.sim.scoring.scores import Scores
 
-PLACES = "centred", "fitted", "stretched"
-
 
 def score(
     fixations: rec.FixationFiles,
@@ -27,30 +25,18 @@ def score(
         ),
     ],
     images: Annotated[Path | None, Option(metavar="DIR", help="The pictures, to confirm sizes and to show.")] = None,
-    ppd: rec.Ppd = None,
-    screen: rec.Screen = None,
-    screen_width: rec.ScreenWidth = None,
-    distance: rec.Distance = None,
+    *,
+    geometry: rec.Geometry,
     skip_first: Annotated[bool, Option("--skip-first", help="Leave out index 0, where the eyes started.")] = False,
     out: opt.Out = opt.OUT / "score",
-    shown: Annotated[
-        str | None,
-        Option(metavar="HOW", help="The picture on the screen: centred, fitted, stretched or LEFT,TOP[,WIDTH,HEIGHT]."),
-    ] = None,
+    shown: rec.Shown = None,
     blur_deg: Annotated[
         float | None, opt.number("--blur", "DEGREES", "The radius that maps are blurred by.", 1)
     ] = None,
     mix: Annotated[list[str] | None, Option(metavar="NAME,NAME", help="Maps to sweep the mix of. Repeatable.")] = None,
     preset: Annotated[rec.Preset | None, Option(help="Make the tests one-sided and uncorrected.")] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides how the people are halved.")] = 0,
-    column: rec.Columns = None,
-    time_unit: rec.TimeUnitOption = None,
-    rate: rec.Rate = None,
-    origin: rec.OriginOption = None,
-    units: rec.UnitsOption = None,
-    eye: rec.EyeOption = None,
-    image: rec.Image = None,
-    file_names: rec.FileNames = None,
+    reading: rec.FormatOptions,
 ) -> None:
     """Compare maps with where people looked."""
     from gazecast.sim.folders import check_folder
@@ -59,21 +45,11 @@ def score(
     # `--maps a=A b=B` leaves b=B among the arguments.
     more_maps = [path for path in fixations if "=" in str(path) and not path.exists()]
     sources = opt.named([*maps, *map(str, more_maps)], "--maps", "NAME=DIR")
-    given = rec.recording_format(
-        column,
-        screen,
-        time_unit=time_unit,
-        rate=rate,
-        origin=origin,
-        units=units,
-        eye=eye,
-        image=image,
-        file_names=file_names,
-    )
-    if (ppd := rec.pixels_per_degree(ppd, given, screen_width, distance)) is None:
-        raise InputError("Give --ppd, the pixels per degree, or all of --screen, --screen-width and --distance.")
+    given, ppd = reading.format(geometry), geometry.needed_ppd()
     pairs = [tuple(map(str.strip, pair.split(","))) for pair in mix or ()]
-    settings = opt.given(images=images, blur_deg=blur_deg, preset=preset, mix=pairs, shown=_place(shown))
+    if any(len(pair) != 2 for pair in pairs):
+        raise InputError("--mix takes two names, as NAME,NAME.")
+    settings = opt.given(images=images, blur_deg=blur_deg, preset=preset, mix=pairs, shown=rec.shown(shown))
     folders = {name: str(Path(folder).expanduser()) for name, folder in sources.items()}
     check_folder(out, FILES)
     with progress_display() as progress:
@@ -87,15 +63,6 @@ def score(
     tell(scores.notes)
     _print_tables(scores)
     print(f"Report: {report}")
-
-
-def _place(shown: str | None) -> Any:
-    if shown is None or shown.lower() in PLACES:
-        return shown and shown.lower()
-    try:
-        return opt.numbers(shown, "--shown", "LEFT,TOP,WIDTH,HEIGHT" if shown.count(",") > 1 else "LEFT,TOP")
-    except InputError:
-        raise InputError(f"--shown takes {', '.join(PLACES)} or LEFT,TOP[,WIDTH,HEIGHT], not {shown!r}.") from None
 
 
 def _print_tables(scores: "Scores") -> None:

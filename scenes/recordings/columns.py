@@ -1,12 +1,13 @@
 """Finds a recording's columns by their usual names, or by those that the user gives."""
 
+import re
 from collections.abc import Mapping, Sequence
 
 from gazecast.maps.errors import InputError
 from gazecast.scenes.tables.labels import Label, read_label, words_of
 from gazecast.scenes.tables.reading import Table
 
-_POINT = """mappedgazedatapoint_ mappedgazepoint_ gazepoint_ gaze_ _gaze gazepos_ gazeposition_ por_ bpor_ averagegaze_
+_POINT = """mappedgazedatapoint_ mappedgazepoint_ gazepoint_ gaze_ _gaze gazepos_ gazeposition_ por_ bpor_
     mappedfixationpoint_ mappedfixation_ fixationpoint_ fixationposition_ fixation_ _fixation fix_ _fix fixpos_
     currentfix_ _ _pos _position pos_ position_ _coord _coordinate location_ loc_ mean_ avg_ _mean pixel_ screen_
     eye_ normpos_"""
@@ -27,7 +28,7 @@ USUAL_NAMES = {
         "duration": """fixationduration fixduration fixdur currentfixduration duration dur gazeeventduration
             eventduration""",
         "index": """fixationindex fixationnumber fixationno fixationnr fixationid fixindex fixnumber fixnum fixno fixnr
-            fixid currentfixindex index idx order""",
+            fixid currentfixindex index idx""",
         "image": """image imagename imagefile imagefilename imageid img picture picturename pic presentedmedianame
             medianame presentedstimulusname stimulus stimulusname stimuliname stimulusfile stimulusid stimuli stim
             scene view filename""",
@@ -38,6 +39,7 @@ USUAL_NAMES = {
         "block": "block blockid blocknumber run",
         "trial": "trial trialid trialindex trialnumber trialnum trialno trialnr",
         "eye": "eye eyeused",
+        "event": "eventtype event type movement kind label",
         "screen_width": "screenwidth recordingresolutionwidth",
         "screen_height": "screenheight recordingresolutionheight",
     }.items()
@@ -62,7 +64,7 @@ def find_columns(table: Table, given: Mapping[str, str], eye: str | None) -> dic
             headings = ", ".join(label.text for label in table.labels[:40] if label.text)
             raise InputError(f"{table.path} has no column {heading!r} for --column {role}. It has: {headings}.")
     whole = [prefix for prefix in _POSITIONS if prefix + "x" in found and prefix + "y" in found]
-    used = [f"{eye}_"] if f"{eye}_" in whole else [""] if "" in whole else whole
+    used = [f"{eye}_"] if f"{eye}_" in whole else _likeliest(table, whole, found, given)
     unused = {prefix + axis for prefix in _POSITIONS if prefix not in used for axis in "xy"}
     named = {column for role in given for column in found.get(role, ())}
     return {
@@ -70,6 +72,20 @@ def find_columns(table: Table, given: Mapping[str, str], eye: str | None) -> dic
         for role, columns in found.items()
         if role not in unused and (role in given or named.isdisjoint(columns))
     }
+
+
+def _likeliest(table: Table, whole: list[str], found: Mapping[str, list[int]], given: Mapping[str, str]) -> list[str]:
+    """Other positions are often those of a stimulus or a fixation cross."""
+    eyes = [prefix for prefix in whole if prefix]
+    if "x" in given or "" not in whole or any(eye + "x" in given for eye in eyes):
+        return [""] if "x" in given and "" in whole else eyes
+    label = table.labels[found["x"][0]]
+    if "fix" in label.name and table.column("x") is not None:
+        raise InputError(
+            f"{table.path}: both 'x' and {label.text!r} could hold the gaze. "
+            "Choose with --column x=HEADING --column y=HEADING."
+        )
+    return eyes if eyes and not re.search("^x$|gaze|por", label.name) else [""]
 
 
 def _candidates(labels: Sequence[Label], role: str, given: Mapping[str, str]) -> list[int]:

@@ -24,7 +24,7 @@ def detect_fixations(samples: Samples, ppd: float, rule: FixationRule | None = N
     [100.0, 300.0]
     """
     rule = FixationRule() if rule is None else rule
-    expect(samples, Samples, "load_samples(path)")
+    expect(samples, Samples, "load_samples(path) or gazecast.Samples(columns)")
     expect(rule, FixationRule, "FixationRule(...)")
     ppd, table = positive(ppd, "--ppd"), samples.table
     keys = [name for name in (*LABELS, *SCREEN) if name in table]
@@ -39,7 +39,7 @@ def detect_fixations(samples: Samples, ppd: float, rule: FixationRule | None = N
     owners = np.repeat(np.arange(len(counts)), counts)
     labels = pl.concat(trial[:1] for trial in trials)[owners][keys].to_dict() if keys else {}
     notes = _doubts(sum(lost for _, lost in found), len(table), counts, columns["duration_ms"])
-    return Fixations({**columns, **labels}, [*samples.notes, *notes])
+    return Fixations({**columns, **labels}, [*samples.notes, *notes], is_numbered=True)
 
 
 def _doubts(lost: int, total: int, counts: np.ndarray, durations: np.ndarray) -> list[str]:

@@ -62,7 +62,7 @@ def _smi_events(table: Table, x_column: int) -> Dialect | None:
     labels = {"subject": _field(table, "Subject"), "image": _field(table, "Stimulus")}
     return Dialect(
         Conventions("SMI", "fixations", "us", "us", "top-left", labels=labels),
-        {"eye": table.column("eventtype"), "index": table.column("number"), "image": None},
+        {"eye": table.column("eventtype"), "index": table.column("number"), "image": None, "event": None},
     )
 
 
@@ -75,7 +75,7 @@ def _tobii(table: Table, x_column: int) -> Dialect | None:
     kind: Kind = "fixations" if "fixation" in x.name else "samples"
     is_mapped = x.name.startswith("mapped")
     labels = {"subject": _field(table, "Participant|Subject")}
-    columns: dict[str, int | None] = {}
+    columns: dict[str, int | None] = {"event": None}
     keep, screen = {"sensor": "^Eye Tracker", "number": "."}, None
     if is_mapped or "mcs" in x.text.lower():
         columns |= {"screen_width": None, "screen_height": None}

@@ -19,10 +19,11 @@ class RecordingFormat(Settings):
 
     Attributes:
         columns: headings by what they hold, such as `{"time": "Zeit"}`. An empty heading means that there is none.
-        time_unit: of the column of times, and of durations whose heading names no unit.
+        rows: what they are, where the table leaves that open.
+        time_unit: of the times and durations whose headings name none or, if all do, of all.
         rate: samples a second, for a table with no times.
         origin: y runs down from `top-left`, and up from `bottom-left` and `centre`.
-        units: of x and y. Fractions are of the screen's width and height.
+        units: of x and y. `fractions` are of the screen's sides, `halves` of half of each, and `heights` of its height.
         screen: its width and height in pixels.
         eye: the one to use. By default samples are the mean of both, and fixations those of the eye with more.
         image: the picture, for a file that names none.
@@ -30,10 +31,11 @@ class RecordingFormat(Settings):
     """
 
     columns: dict[str, str] = Field(default={}, title="--column")
+    rows: Kind | None = Field(default=None, title="--rows")
     time_unit: Literal["s", "ms", "us", "ns"] | None = Field(default=None, title="--time-unit")
     rate: float | None = Field(default=None, gt=0, title="--rate")
     origin: Literal["top-left", "bottom-left", "centre"] | None = Field(default=None, title="--origin")
-    units: Literal["pixels", "fractions"] | None = Field(default=None, title="--units")
+    units: Literal["pixels", "fractions", "halves", "heights"] | None = Field(default=None, title="--units")
     screen: tuple[Side, Side] | None = Field(default=None, title="--screen")
     eye: Literal["left", "right"] | None = Field(default=None, title="--eye")
     image: str | None = Field(default=None, title="--image")
@@ -57,9 +59,10 @@ class Conventions:
 
 @dataclass(frozen=True)
 class Export:
-    """A file's rows, in its own units. They have the column `line` and one for each key of `headings`."""
+    """A file's rows, in its own units. They have the column `line` and one for each role in `headings`."""
 
     path: Path
     rows: pl.DataFrame
     headings: dict[str, str]
+    units: dict[str, str]
     conventions: Conventions

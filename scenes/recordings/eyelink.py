@@ -10,12 +10,10 @@ import polars as pl
 
 from gazecast.maps.errors import GazecastError, InputError
 from gazecast.scenes.recordings.export import Conventions, Export, Kind, RecordingFormat
+from gazecast.scenes.recordings.eyelink_trials import trials_of
 
-TRIAL_START = re.compile(r"^(?=MSG\s.*\bTRIALID\b)", re.MULTILINE)
-RECORDING_START = re.compile(r"^(?=START\s)", re.MULTILINE)
 SAMPLE = re.compile(r"^\d+\.?\d*[ \t]+(-?\d*\.\d*[ \t]+){2}", re.MULTILINE)
 FIXATION = re.compile(r"^EFIX\s+([LR])\s+([\d.]+)\s+[\d.]+\s+([\d.]+)\s+(\S+)\s+(\S+)", re.MULTILINE)
-PICTURE_VARIABLES = "image", "imagefile", "image_file", "img", "picture", "stimulus", "scene"
 
 
 class Corners(NamedTuple):
@@ -32,17 +30,12 @@ def is_eyelink(text: str) -> bool:
 def read_eyelink(path: Path, text: str, given: RecordingFormat) -> Export:
     if other := re.search(r"\n(?:SAMPLES|EVENTS)\s+(HREF|PUPIL)\b", text):
         raise InputError(f"{path} holds {other[1]} positions, not pixels. Run edf2asc again with -sg and -eg.")
-    trials = (TRIAL_START if "TRIALID" in text else RECORDING_START).split(text)
+    trials, labels = trials_of(path, text, given.columns)
     kind: Kind = "samples" if SAMPLE.search(text) else "fixations"
     rows = _samples(path, trials) if kind == "samples" else _fixations(trials)
-    labels = pl.DataFrame([_labels(number, trial, given) for number, trial in enumerate(trials)])
-    for role, name in given.columns.items():
-        if role not in labels or (name and not labels[role].str.len_bytes().sum()):
-            raise InputError(
-                f"{path} has no TRIAL_VAR {name!r} for --column {role}. "
-                "In an EyeLink file, that option names the variable of image or subject."
-            )
-    labels = labels.select(column for column in labels if column.str.len_bytes().sum())
+    if given.eye and "x" in rows and "eye" not in rows:
+        recorded = set(re.findall(r"\nSAMPLES\s+GAZE\s+(LEFT|RIGHT)", text))
+        rows = rows.rename({axis: f"{given.eye}_{axis}" for axis in "xy"}) if recorded == {given.eye.upper()} else rows
     rows = rows.with_columns(labels.select(pl.all().gather(rows["number"]))).drop("number").with_row_index("line")
     screen = None
     if corners := _corners(text):
@@ -54,7 +47,7 @@ def read_eyelink(path: Path, text: str, given: RecordingFormat) -> Export:
         )
         screen = (width, height) if width and height else None
     headings = {name: name for name in rows.columns}
-    return Export(path, rows, headings, Conventions("EyeLink", kind, "ms", "ms", "top-left", "pixels", screen))
+    return Export(path, rows, headings, {}, Conventions("EyeLink", kind, "ms", "ms", "top-left", "pixels", screen))
 
 
 def _samples(path: Path, trials: list[str]) -> pl.DataFrame:
@@ -78,19 +71,6 @@ def _fixations(trials: list[str]) -> pl.DataFrame:
     found = [(number, *event) for number, trial in enumerate(trials) for event in FIXATION.findall(trial)]
     schema = {"number": int, **dict.fromkeys(("eye", "time", "duration", "x", "y"), str)}
     return pl.DataFrame(found, schema, orient="row").with_columns(pl.exclude("number", "eye").cast(float, strict=False))
-
-
-def _labels(number: int, trial: str, given: RecordingFormat) -> dict[str, str]:
-    """From the messages that SR Research's Data Viewer reads too."""
-    variables = {name.lower(): value.strip(' \t"') for name, value in re.findall(r"!V TRIAL_VAR (\S+)(.*)", trial)}
-    loaded = re.search(r"!V IMGLOAD\s+\S+\s+(.+?\.[A-Za-z]\w*)(?:\s|$)", trial)
-    image = next((variables[name] for name in PICTURE_VARIABLES if name in variables), loaded[1] if loaded else "")
-    name = re.match(r"MSG.*\bTRIALID[ \t]+(\S+)", trial)
-    usual = {"image": image, "subject": "", "trial": name[1] if name else str(number) if number else ""}
-    return {
-        role: variables.get(given.columns[role].lower(), "") if role in given.columns else value
-        for role, value in usual.items()
-    }
 
 
 def _corners(text: str) -> Corners | None:

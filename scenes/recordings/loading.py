@@ -1,7 +1,7 @@
 """Loads recordings, from one file or many."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,10 +14,11 @@ from gazecast.scenes.recordings.columns import check_roles
 from gazecast.scenes.recordings.detection import detect_fixations
 from gazecast.scenes.recordings.export import Kind, RecordingFormat
 from gazecast.scenes.recordings.eyelink import is_eyelink, read_eyelink
+from gazecast.scenes.recordings.kinds import kind_of
 from gazecast.scenes.recordings.positions import in_pixels
 from gazecast.scenes.recordings.table import read_table
-from gazecast.scenes.recordings.times import fixation_times, kind_of, sample_times
-from gazecast.scenes.recordings.trials import in_order_of_time, labelled, numbered
+from gazecast.scenes.recordings.times import fixation_times, sample_times
+from gazecast.scenes.recordings.trials import in_order_of_time, labelled, only_fixations
 from gazecast.scenes.recordings.values import LABELS, Fixations, Samples
 from gazecast.scenes.tables.reading import table_text
 
@@ -61,14 +62,16 @@ def load_fixations(
         progress("Reading", len(parts), len(path_list))
         kind, rows, notes = _read(path, label, format, likely)
         if kind == "fixations":
-            found = Fixations(rows, notes)
+            found = Fixations(rows, notes, is_numbered=True)
+            if rule not in (None, FixationRule()):
+                raise InputError(f"{path} holds fixations already, so no rule applies to it. Leave out its options.")
         elif ppd is None:
             raise InputError(f"{path} holds samples. To find their fixations, give --ppd, the pixels per degree.")
         else:
             found = detect_fixations(Samples(rows), ppd, rule)
             found.notes = (*notes, *(f"{path}: {note}" for note in found.notes))
         parts.append((found.table, list(found.notes)))
-    return Fixations(*_joined(parts, _file_labels(path_list)))
+    return Fixations(*_joined(parts, _file_labels(path_list)), is_numbered=True)
 
 
 def _read(path: Path, label: str, given: RecordingFormat | None, likely: Kind) -> _File:
@@ -85,20 +88,15 @@ def _read(path: Path, label: str, given: RecordingFormat | None, likely: Kind) -
     rows, positions = in_pixels(export, kind, given)
     rows, times = (sample_times if kind == "samples" else fixation_times)(export, rows, given)
     rows, left_out = labelled(export, rows, given, label)
-    if kind == "samples":
-        rows, ordering = in_order_of_time(path, rows)
-    else:
-        rows, ordering = numbered(export, rows)
-        if lost := rows["x"].null_count():
-            left_out.append(f"{path}: {lost:,} fixations have no position, and are left out.")
-        rows = rows.drop_nulls("x")
-    reading = f"Read {export.conventions.maker} {kind}: ".replace("  ", " ") + "; ".join(
-        filter(None, (positions, times))
-    )
+    rows, ordering = in_order_of_time(path, rows) if kind == "samples" else only_fixations(export, rows)
+    maker, ways = export.conventions.maker, "; ".join(filter(None, (positions, times)))
+    reading = f"Read {maker} {kind}: {ways}" if maker else f"Read {kind}: {ways}"
     return _File(kind, rows, [f"{reading}.", *export.conventions.notes, *left_out, *ordering])
 
 
 def _as_list(paths: Paths) -> list[Path]:
+    if isinstance(paths, Mapping) or hasattr(paths, "columns"):
+        raise InputError("Expected a path. Columns in memory go to gazecast.Samples or gazecast.Fixations.")
     found = [Path(paths)] if isinstance(paths, str | os.PathLike) else list(map(Path, paths))
     if not found:
         raise InputError("No file of gaze was given.")

@@ -1,7 +1,5 @@
 """Reads a recording that is a table."""
 
-from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
 
 import polars as pl
@@ -9,17 +7,18 @@ import polars as pl
 from gazecast.maps.errors import InputError
 from gazecast.scenes.recordings.columns import find_columns, is_header
 from gazecast.scenes.recordings.dialects import PUPIL_CONFIDENCE, Dialect, dialect_of, without_other_events
-from gazecast.scenes.recordings.export import Conventions, Export, RecordingFormat
-from gazecast.scenes.recordings.values import LABELS
-from gazecast.scenes.tables.labels import Label
+from gazecast.scenes.recordings.export import Export, RecordingFormat
+from gazecast.scenes.recordings.values import LABELS, SCREEN
 from gazecast.scenes.tables.numbers import as_numbers
 from gazecast.scenes.tables.reading import possible_tables
 from gazecast.scenes.tables.writing import as_written
 
 TRIAL_PARTS = "session", "block", "trial"
-TEXT = "image", "subject", "eye", *TRIAL_PARTS
-OF_FIXATIONS = "start", "end", "duration", "index"
+TEXT = "image", "subject", "eye", "event", *TRIAL_PARTS
+CLOCKS = "time", "start", "end"
+OF_FIXATIONS = "start", "end", "duration", "index", "event"
 X_ROLES = "x", "left_x", "right_x"
+CLOCK_TIME = r"^(\d{4}-\d\d-\d\d[T ])?\d\d?:\d\d:\d\d([.,]\d+)?(Z|[-+]\d\d:?\d\d)?$"
 
 
 def read_table(path: Path, text: str, given: RecordingFormat) -> Export:
@@ -33,35 +32,35 @@ def read_table(path: Path, text: str, given: RecordingFormat) -> Export:
     found = find_columns(table, given.columns, given.eye)
     dialect = dialect_of(table, next(found[role] for role in X_ROLES if role in found))
     chosen = found | {role: column for role, column in dialect.columns.items() if role not in given.columns}
-    unused = OF_FIXATIONS if dialect.conventions.kind == "samples" else ("time",) if "start" in found else ()
+    unused = {*(OF_FIXATIONS if dialect.conventions.kind == "samples" else ()), *(CLOCKS if given.rate else ())}
+    if not all(role in found and table.labels[found[role]].unit in (None, "pixels") for role in SCREEN):
+        unused.update(SCREEN)
     columns = {role: column for role, column in chosen.items() if column is not None and role not in unused}
     keep = {column: pattern for name, pattern in dialect.keep.items() if (column := table.column(name)) is not None}
 
-    labels = {role: table.labels[column] for role, column in columns.items()}
-    headings = {role: label.text for role, label in labels.items()}
+    headings = {role: table.labels[column].text for role, column in columns.items()}
+    units = {role: unit for role, column in columns.items() if (unit := table.labels[column].unit)}
+    rows = table.cells(columns, keep)
+    for clock in [role for role in CLOCKS if role in rows and rows[role].head(20).str.contains(CLOCK_TIME).any()]:
+        rows, units[clock] = rows.with_columns(_clock_ms(rows[clock])), "ms"
     numeric = {role: heading for role, heading in headings.items() if role not in TEXT}
-    rows = as_numbers(path, table.cells(columns, keep), numeric, may_be_missing=numeric)
+    positions = [role for role in numeric if role[-1] in "xy" and role != "index"]
+    rows = as_numbers(table, rows, numeric, may_be_missing=numeric, small=positions)
     rows = rows.with_columns(as_written(pl.col(pl.String)))
-    return Export(path, _tidied(rows, dialect), headings, _with_units(dialect.conventions, labels))
+    return Export(path, _tidied(rows, dialect), headings, units, dialect.conventions)
 
 
-def _with_units(conventions: Conventions, labels: Mapping[str, Label]) -> Conventions:
-    def unit(*roles: str) -> str | None:
-        return next((labels[role].unit for role in roles if role in labels), None)
-
-    return replace(
-        conventions,
-        time_unit=unit("start", "time") or conventions.time_unit,
-        duration_unit=unit("duration") or conventions.duration_unit,
-        units=conventions.units or unit(*X_ROLES),
-    )
+def _clock_ms(texts: pl.Series) -> pl.Series:
+    """ISO dates and times of day as milliseconds, still as text. Anything else stays as it is."""
+    dated = texts.str.replace(r"^(\d\d?:)", "1970-01-01 $1").str.replace("T", " ").str.replace(",", ".")
+    moments = dated.str.replace(r"(Z|[-+]\d\d:?\d\d)$", "").str.to_datetime("%F %T%.f", time_unit="us", strict=False)
+    return (moments.dt.epoch("us") / 1000).cast(pl.String).fill_null(texts)
 
 
 def _tidied(rows: pl.DataFrame, dialect: Dialect) -> pl.DataFrame:
-    """With one column for the trial, one for the time and one row for each fixation."""
+    """With one column for the trial, and one row for each fixation."""
     if parts := [role for role in TRIAL_PARTS if role in rows]:
         rows = rows.with_columns(trial=pl.concat_str(parts, separator="/")).drop(TRIAL_PARTS[:-1], strict=False)
-    rows = rows.rename({"start": "time"}, strict=False)
     if "confidence" in rows:
         rows = rows.with_columns(pl.when(pl.col("confidence") >= PUPIL_CONFIDENCE).then("x")).drop("confidence")
     if dialect.repeats and "index" in rows:

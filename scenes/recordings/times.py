@@ -1,7 +1,7 @@
-"""Brings a recording's times to milliseconds, and tells samples from fixations."""
+"""Brings a recording's times to milliseconds."""
 
 import math
-import re
+from collections.abc import Sequence
 
 import numpy as np
 import polars as pl
@@ -14,22 +14,11 @@ from gazecast.scenes.recordings.values import LABELS, trial_keys
 
 SAMPLE_INTERVALS_MS = 0.09, 105.0
 """From about 10 to 10,000 Hz."""
+_OR_FIXATIONS = "If the rows are fixations, give --rows fixations."
 
 
-def kind_of(export: Export, given: RecordingFormat, likely: Kind) -> Kind:
-    """`likely` decides where the file leaves it open."""
-    headings = export.headings
-    if export.conventions.kind or given.rate:
-        return export.conventions.kind or "samples"
-    if "start" in headings or re.search("fix", headings.get("x", ""), re.IGNORECASE):
-        return "fixations"
-    has_lengths = "duration" in headings or "end" in headings
-    if "time" not in headings:
-        return "fixations" if has_lengths else likely
-    if (unit := _time_unit(export, given)) is None:
-        return "fixations" if has_lengths and likely == "fixations" else "samples"
-    is_quick = _interval(export.rows) * MILLISECONDS[unit] <= SAMPLE_INTERVALS_MS[1]
-    return "samples" if is_quick else "fixations" if has_lengths else likely
+def clock_of(rows: pl.DataFrame, kind: Kind) -> str | None:
+    return next((role for role in ("time", "start")[:: 1 if kind == "samples" else -1] if role in rows), None)
 
 
 def sample_times(export: Export, rows: pl.DataFrame, given: RecordingFormat) -> tuple[pl.DataFrame, str]:
@@ -37,63 +26,71 @@ def sample_times(export: Export, rows: pl.DataFrame, given: RecordingFormat) -> 
     if given.rate:
         count = pl.int_range(pl.len()).over(trial_keys(rows))
         return rows.with_columns(t_ms=count * 1000 / given.rate), f"the rows as {given.rate:g} a second"
-    if "time" not in rows:
+    if not (clock := clock_of(rows, "samples")):
         raise InputError(
-            f"{export.path} has no column of times, such as t_ms. Name it with --column time=HEADING, or give --rate."
+            f"{export.path} has no column of times, such as t_ms. Name it with --column time=HEADING, or give --rate. "
+            + _OR_FIXATIONS
         )
-    heading, unit = export.headings["time"], _time_unit(export, given)
-    for line in rows.filter(pl.col("time").is_null() & pl.col("x").is_not_null())["line"].head(1):
+    heading, unit = export.headings[clock], unit_of(export, given, clock, [clock])
+    for line in rows.filter(pl.col(clock).is_null() & pl.col("x").is_not_null())["line"].head(1):
         raise InputError(f"{export.path}, line {line}: {heading} has no number. Give one or remove the row.")
-    rows = rows.drop_nulls("time")
-    step = _interval(rows)
-    fitting = [
-        name for name, size in MILLISECONDS.items() if SAMPLE_INTERVALS_MS[0] <= step * size <= SAMPLE_INTERVALS_MS[1]
-    ]
-    if unit is None or (step > 0 and unit not in fitting):
-        cause = (
-            f"in {unit}, that is {1000 / MILLISECONDS[unit] / step:.3g} samples a second" if unit else "it has no unit"
-        )
-        rates = (
-            " or ".join(f"{name} ({1000 / MILLISECONDS[name] / step:.5g} Hz)" for name in fitting) or "s, ms, us or ns"
-        )
+    rows = rows.drop_nulls(clock)
+    step, (shortest, longest) = interval(rows, clock), SAMPLE_INTERVALS_MS
+    rates = {name: 1000 / size / step for name, size in MILLISECONDS.items() if shortest <= step * size <= longest}
+    if unit is None or (step > 0 and unit not in rates):
         steps = f" goes up in steps of {step:.4g}, and" if step > 0 else ":"
-        raise InputError(f"{export.path}: {heading}{steps} {cause}. Give --time-unit {rates}.")
-    return rows.with_columns(t_ms=pl.col("time") * MILLISECONDS[unit]), f"{heading} as {unit}"
+        cause = f"that is {1000 / MILLISECONDS[unit] / step:.3g} samples a second" if unit else "it has no unit"
+        choices = " or ".join(f"{name} ({rate:.5g} Hz)" for name, rate in rates.items()) or "s, ms, us or ns"
+        raise InputError(
+            f"{export.path}: {heading}{steps} {cause}. For samples, give --time-unit {choices}. {_OR_FIXATIONS}"
+        )
+    return rows.with_columns(t_ms=pl.col(clock) * MILLISECONDS[unit]), f"{heading} as {unit}"
 
 
 def fixation_times(export: Export, rows: pl.DataFrame, given: RecordingFormat) -> tuple[pl.DataFrame, str]:
     """The rows with `start_ms` and `duration_ms` where their units are known, and how they were read."""
-    time_unit, duration_unit = _time_unit(export, given), export.conventions.duration_unit
-    duration_unit = duration_unit if duration_unit in MILLISECONDS else given.time_unit
-    said = []
-    for role, column, unit in (("time", "start_ms", time_unit), ("duration", "duration_ms", duration_unit)):
-        if role in rows:
-            heading = export.headings.get(role) or export.headings["start"]
+    clock, length = clock_of(rows, "fixations"), "duration" if "duration" in rows else "end"
+    roles, in_ms, said = [role for role in (clock, length) if role and role in rows], {}, []
+    for role in roles:
+        if unit := unit_of(export, given, role, roles):
+            in_ms[role] = pl.col(role) * MILLISECONDS[unit]
+        if heading := export.headings.get(role):
             said.append(f"{heading} as {unit}" if unit else f"without {heading}, which needs --time-unit")
-            rows = rows.with_columns(**{column: pl.col(role) * MILLISECONDS[unit]}) if unit else rows
-    if "duration_ms" not in rows and "end" in rows and "time" in rows and time_unit:
-        rows = rows.with_columns(duration_ms=(pl.col("end") - pl.col("time")) * MILLISECONDS[time_unit])
+    if clock in in_ms:
+        rows = rows.with_columns(start_ms=in_ms[clock])
+    if length in in_ms and (length == "duration" or clock in in_ms):
+        rows = rows.with_columns(duration_ms=in_ms[length] - (0 if length == "duration" else pl.col("start_ms")))
     return rows, ", ".join(said)
 
 
-def _time_unit(export: Export, given: RecordingFormat) -> str | None:
-    unit = given.time_unit or export.conventions.time_unit
-    if unit == TOBII_TIME and "time" in export.rows:
-        # Its samples are more than 300 us apart and its fixations more than 10,000, but neither is that many ms.
-        limit, step = 300 if export.conventions.kind == "samples" else 10_000, _interval(export.rows)
-        if "end" in export.rows and len(export.rows):
-            step = np.fmin(step, np.nanmax((export.rows["end"] - export.rows["time"]).to_numpy()) or np.nan)
-        return None if math.isnan(step) else "ms" if step < limit else "us"
-    return unit if unit in MILLISECONDS else None
+def unit_of(export: Export, given: RecordingFormat, role: str, in_use: Sequence[str]) -> str | None:
+    """--time-unit is for those of the columns in use that have no unit. If all have one, it overrules them."""
+
+    def stated(role: str) -> str | None:
+        usual = export.conventions.duration_unit if role == "duration" else export.conventions.time_unit
+        unit = export.units.get(role) or usual
+        unit = _tobii_unit(export) if unit == TOBII_TIME else unit
+        return unit if unit in MILLISECONDS else None
+
+    return given.time_unit or stated(role) if all(map(stated, in_use)) else stated(role) or given.time_unit
 
 
-def _interval(rows: pl.DataFrame) -> float:
-    """Between the rows of the longest trial, in the file's unit."""
-    if keys := [name for name in (*LABELS, "eye") if name in rows]:
-        rows = rows.filter(pl.len().over(keys).pipe(lambda size: size == size.max()))
-        rows = rows.filter(*(pl.col(key) == pl.col(key).first() for key in keys))
-    times = rows["time"].drop_nulls().to_numpy()
-    return sample_interval(np.sort(times) if is_shuffled(times) else times) if len(times) else math.nan
+def _tobii_unit(export: Export) -> str | None:
+    """Its samples are more than 300 us apart and its fixations more than 10,000, but neither is that many ms."""
+    rows = export.rows
+    limit, step = 300 if export.conventions.kind == "samples" else 10_000, interval(rows, "time")
+    if "end" in rows and len(rows):
+        step = np.fmin(step, (rows["end"] - rows["time"]).fill_null(0).to_numpy().max() or np.nan)
+    return None if math.isnan(step) else "ms" if step < limit else "us"
+
+
+def interval(rows: pl.DataFrame, clock: str) -> float:
+    """Between the rows of the longest trial among the first, in the file's unit."""
+    rows = rows.head(200_000)
+    if len(rows) and (keys := [name for name in (*LABELS, "eye") if name in rows]):
+        rows = max(rows.partition_by(keys), key=len)
+    times = rows[clock].drop_nulls().to_numpy()
+    return sample_interval(np.sort(times) if is_shuffled(times) else times)
 
 
 def is_shuffled(times: np.ndarray) -> bool:

@@ -8,13 +8,12 @@ import polars as pl
 
 from gazecast.maps.errors import InputError
 from gazecast.scenes.recordings.export import Export, RecordingFormat
-from gazecast.scenes.recordings.times import is_shuffled
-from gazecast.scenes.recordings.values import LABELS
+from gazecast.scenes.recordings.times import clock_of, is_shuffled
+from gazecast.scenes.recordings.values import LABELS, numbered
 
-LATE_SAMPLE_MS = 100
+LATE_SAMPLE_MS = 110
 """A sample may be listed this much too late. A longer step back starts a new trial."""
 PAUSE_MS = 1000
-_NAME_THE_COLUMN = "Name the column that tells people or trials apart, with --column subject=HEADING or trial=HEADING."
 
 
 def labelled(
@@ -47,10 +46,11 @@ def labelled(
 def in_order_of_time(path: Path, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
     """Samples, trial by trial. Where the clock starts again or a picture comes back, the trial gets a number."""
     trials, notes = [], []
-    for together in rows.partition_by(LABELS, maintain_order=True):
+    for together in rows.with_row_index("place").partition_by(LABELS, maintain_order=True):
         times = together["t_ms"].to_numpy()
         steps = np.diff(times)
-        is_new = (steps < -LATE_SAMPLE_MS) | ((steps > PAUSE_MS) & (np.diff(together["line"].to_numpy()) > 1))
+        after_others, after_blanks = (np.diff(together[name].to_numpy()) > 1 for name in ("place", "line"))
+        is_new = (np.where(after_others, np.abs(steps), -steps) > LATE_SAMPLE_MS) | (after_blanks & (steps > PAUSE_MS))
         starts = [] if is_shuffled(times) else (np.flatnonzero(is_new) + 1).tolist()
         if (steps[np.array(starts, int) - 1] < 0).any():
             notes = [f"{path}: time goes back at line {together['line'][starts[0]]}, so a new trial starts there."]
@@ -62,16 +62,21 @@ def in_order_of_time(path: Path, rows: pl.DataFrame) -> tuple[pl.DataFrame, list
     return pl.concat(trials or [rows]), notes
 
 
-def numbered(export: Export, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
-    """Fixations, with an index that starts at 0 in each trial."""
-    order = next((name for name in ("index", "time") if name in rows and not rows[name].null_count()), "line")
-    counted = rows.with_columns(index=pl.col(order).rank("dense").over(LABELS) - 1)
-    if order != "index" or rows.is_empty():
-        return counted, []
-    firsts = rows.group_by(LABELS).agg(pl.col("index").min())["index"]
-    if (firsts == 0).sum() > len(firsts) / 2:
-        return rows, []
-    return counted, [f"Fixations are numbered from 0 in each trial, in the order of {export.headings['index']}."]
+def only_fixations(export: Export, rows: pl.DataFrame) -> tuple[pl.DataFrame, list[str]]:
+    """Less other events and those with no position, and with an index. A picture that comes back is a new trial."""
+    notes = []
+    if "event" in rows and (is_fixation := rows["event"].str.contains(r"(?i)^e?fix")).any() and not is_fixation.all():
+        notes.append(f"{export.path}: {(~is_fixation).sum():,} rows are other events than fixations, and are left out.")
+        rows = rows.filter(is_fixation).drop("index", strict=False)
+    clock = clock_of(rows, "fixations")
+    rows = rows.with_columns(run=pl.struct(LABELS).rle_id()).with_columns(pl.col("run").rank("dense").over(LABELS))
+    if "index" not in rows and not clock and len(rows.select(*LABELS, "run").unique()) <= len(rows) / 2:
+        again = (pl.col("trial") + "/" + pl.col("run").cast(str)).str.strip_prefix("/")
+        rows = rows.with_columns(trial=pl.when(pl.col("run").max().over(LABELS) > 1).then(again).otherwise("trial"))
+    rows, renumbered = numbered(rows, clock)
+    if lost := rows["x"].null_count():
+        notes.append(f"{export.path}: {lost:,} fixations have no position, and are left out.")
+    return rows.drop_nulls("x"), [*notes, *renumbered]
 
 
 def _sorted(path: Path, trial: pl.DataFrame) -> pl.DataFrame:
@@ -81,7 +86,10 @@ def _sorted(path: Path, trial: pl.DataFrame) -> pl.DataFrame:
     # A clock of whole milliseconds repeats itself at 2,000 Hz. Other repeats are recordings that are mixed up.
     if np.count_nonzero(steps == 0) > len(steps) / 3 and not (steps.any() and np.median(steps[steps > 0]) <= 1):
         line = trial["line"][int(np.argmax(steps == 0)) + 1]
-        raise InputError(f"{path}, line {line}: many samples have the same time as another. {_NAME_THE_COLUMN}")
+        raise InputError(
+            f"{path}, line {line}: many samples have the same time as another. If the clock is coarse, give --rate. "
+            "If people or trials are mixed, name their column with --column subject=HEADING or trial=HEADING."
+        )
     return trial
 
 

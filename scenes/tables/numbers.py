@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from gazecast.maps.errors import InputError
+from gazecast.scenes.tables.reading import Table
 
 MISSING = r"(?i)^(|\.|-+|\?|[-+]?(nan|inf|infinity)|#?n/?a|#nv|<na>|null|none|missing)$"
 GROUPED = r"^[-+]?[1-9]\d{0,2}(([.]\d{3})+|(,\d{3})+)$"
@@ -13,23 +14,27 @@ GROUPED = r"^[-+]?[1-9]\d{0,2}(([.]\d{3})+|(,\d{3})+)$"
 
 
 def as_numbers(
-    path: Path, cells: pl.DataFrame, headings: Mapping[str, str], may_be_missing: Collection[str] = ()
+    table: Table,
+    cells: pl.DataFrame,
+    headings: Mapping[str, str],
+    may_be_missing: Collection[str] = (),
+    small: Collection[str] = (),
 ) -> pl.DataFrame:
     """The cells, with the columns in `headings` as float64. A missing value is null.
 
-    `headings` gives each of those columns' name in the file.
+    `headings` gives each of those columns' name in the file. Those in `small` stay below 100,000.
     """
     names = list(headings)
     numbers = cells.select(pl.col(names).cast(pl.Float64, strict=False))
-    if not (faults := _faults(cells, numbers, may_be_missing)):
-        _refuse_thousands_points(path, cells.select(names))
-    else:
-        numbers = cells.select(_as_typed(path, cells, names).cast(pl.Float64, strict=False))
+    if faults := _faults(cells, numbers, may_be_missing):
+        numbers = cells.select(_as_typed(table.path, cells, names, small).cast(pl.Float64, strict=False))
         faults = _faults(cells, numbers, may_be_missing)
+    elif table.separator in ";\t":
+        _refuse_thousands_points(table.path, cells.select(names), numbers)
     for row, name in sorted(faults)[:1]:
         found = repr(cells[row, name][:60]) if cells[row, name] else "empty"
         raise InputError(
-            f"{path}, line {cells[row, 'line']}: {headings[name]} is {found}. Give a number or remove the row."
+            f"{table.path}, line {cells[row, 'line']}: {headings[name]} is {found}. Give a number or remove the row."
         )
     return cells.with_columns(numbers.select(pl.when(pl.col(name).is_finite()).then(name) for name in names))
 
@@ -45,26 +50,28 @@ def _faults(cells: pl.DataFrame, numbers: pl.DataFrame, may_be_missing: Collecti
     return faults
 
 
-def _refuse_thousands_points(path: Path, cells: pl.DataFrame) -> None:
+def _refuse_thousands_points(path: Path, cells: pl.DataFrame, numbers: pl.DataFrame) -> None:
     """Among whole numbers in the hundreds, and with no other decimals, 1.253 may well be 1253."""
     for some in (cells.head(1000), cells):
         every = some.unpivot()["value"]
-        with_point = every.filter(every.str.contains(r"\d\.|\.\d"))
-        if not with_point.str.contains(GROUPED).all():
+        if not every.filter(every.str.contains(r"\d\.|\.\d")).str.contains(GROUPED).all():
             return
-    if len(with_point) and every.str.contains(r"^[-+]?\d{3}$").any():
-        raise InputError(
-            f"{path}: the point in {with_point[0]!r} could mark decimals or thousands. Write numbers like 1234.5."
-        )
+    for column in cells if every.str.contains(r"^[-+]?\d{3}$").any() else ():
+        doubtful, values = column.filter(column.str.contains(r"^[-+]?\d\.")), numbers[column.name]
+        is_a_clock = values.is_sorted() and values.n_unique() > max(len(values) / 2, 2)
+        if len(doubtful) and not is_a_clock:
+            raise InputError(
+                f"{path}: the point in {doubtful[0]!r} could mark decimals or thousands. Write numbers like 1234.5."
+            )
 
 
-def _as_typed(path: Path, cells: pl.DataFrame, names: list[str]) -> pl.Expr:
+def _as_typed(path: Path, cells: pl.DataFrame, names: list[str], small: Collection[str]) -> pl.Expr:
     """Respells numbers that have decimal commas, thousands marks or a typographic minus."""
     plain = (
         pl.col(names).str.replace_all("['\N{RIGHT SINGLE QUOTATION MARK}\\s]", "").str.replace("\N{MINUS SIGN}", "-")
     )
-    every = cells.select(plain).unpivot()["value"]
-    telling = every.filter(~every.str.contains(GROUPED))
+    columns, every = cells.select(plain).unpivot()
+    telling = every.filter(~every.str.contains(GROUPED) | (columns.is_in(small) & every.str.contains(r"^-?\d{3}[.,]")))
     has_commas, has_points = (telling.str.contains(rf"(\d[{m}]\d*|[{m}]\d+)([eE][-+]?\d+)?$").any() for m in ",.")
     with_comma = every.filter(every.str.contains(r"\d,|,\d"))
     if has_commas == has_points and len(with_comma):

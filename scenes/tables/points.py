@@ -31,7 +31,7 @@ def read_points(path: Path, max_rows: int) -> np.ndarray:
     cells = table.cells(columns)
     if not 0 < len(cells) <= max_rows:
         raise InputError(f"{path} has {len(cells):,} rows of x,y,z. It needs from 1 to {max_rows:,}.")
-    return as_numbers(path, cells, {axis: axis for axis in AXES}).select(AXES).to_numpy()
+    return as_numbers(table, cells, {axis: axis for axis in AXES}).select(AXES).to_numpy()
 
 
 def _columns(labels: Sequence[Label], axis: str) -> list[int]:

@@ -71,13 +71,22 @@ class Table:
         body = re.sub(r"(?m)^[ \t]+|[ \t]+$|[ \t]+(?=[ \t])", "", self.body) if self.separator == " " else self.body
         # One column more than the header has shows rows that are too long, as decimal commas among commas make them.
         source = f"{self.separator.join(map(str, range(len(self.labels) + 1)))}\n{body}".encode()
+        # A quotation mark inside a cell, as in 24" screen, opens no quotation.
+        has_quotes = '"' in body and bool(re.search(f'(?m)(^|{re.escape(self.separator)}) *"', body))
         try:
             table = pl.read_csv(
-                source, columns=columns, separator=self.separator, infer_schema=False, truncate_ragged_lines=True
+                source,
+                columns=columns,
+                separator=self.separator,
+                quote_char='"' if has_quotes else None,
+                infer_schema=False,
+                truncate_ragged_lines=True,
             )
         except pl.exceptions.ComputeError:
             raise InputError(f"{self.path} has a quotation mark that is not closed. Save it as CSV again.") from None
-        return table.select(pl.all().fill_null("").str.strip_chars(' \t"')).with_row_index("line", self.first_line)
+        cells = pl.all().fill_null("")
+        cells = cells.str.replace(r'^ +"(.*)" *$', "$1") if has_quotes else cells
+        return table.select(cells.str.strip_chars(" \t")).with_row_index("line", self.first_line)
 
 
 def table_text(path: Path) -> str:
@@ -101,10 +110,14 @@ def possible_tables(path: Path, text: str, is_header: Callable[[Sequence[Label]]
     head = lines[:HEADER_WITHIN]
     for row, line in enumerate(head):
         for separator in SEPARATORS:
-            if separator not in line or not is_header(labels := list(map(read_label, _split(line, separator)))):
+            if separator not in line or not is_header(
+                labels := list(map(read_label, _split(line.lstrip("#%"), separator)))
+            ):
                 continue
             below = next((number for number in range(row + 1, len(head)) if head[number].strip(" \t;,|")), row)
             cells, first_row = _split(head[below], separator), row + 1
+            if _have_row_names([_split(below, separator) for below in head[row + 1 : row + 4]], len(labels)):
+                labels.insert(0, read_label(""))
             if _are_units(cells):
                 first_row = below + 1
                 for column, unit in enumerate(map(unit_of, cells[: len(labels)])):
@@ -128,6 +141,11 @@ def bare_table(path: Path, text: str, names: Sequence[str]) -> Table | None:
 def _split(line: str, separator: str) -> list[str]:
     line = " ".join(line[:100_000].split()) if separator == " " else line[:100_000]
     return [cell.strip() for cell in next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])]
+
+
+def _have_row_names(rows: Sequence[Sequence[str]], width: int) -> bool:
+    """R numbers its rows in a first column that has no heading."""
+    return [(len(cells), *cells[:1]) for cells in rows] == [(width + 1, number) for number in "123"]
 
 
 def _are_units(cells: Sequence[str]) -> bool:

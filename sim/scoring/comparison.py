@@ -65,7 +65,7 @@ def score(
     >>> score(looks, {"door": {"door.png": door}}, ppd=3).per_picture["auc"].round(2).to_list()
     [1.0, 0.85]
     """
-    expect(fixations, Fixations, "load_fixations(path)")
+    expect(fixations, Fixations, "load_fixations(path) or gazecast.Fixations(columns)")
     protocol = Protocol(
         ppd=ppd, skip_first=skip_first, blur_deg=blur_deg, preset=preset, mix=tuple(mix), shown=shown, seed=seed
     )
@@ -149,7 +149,9 @@ def _jobs(
             raise InputError(f"{(picture or own_maps[0]).where} must have the shape (height, width), not {shape}.")
         kept = own.filter(pl.col("index").ne_missing(0)) if protocol.skip_first else own
         jobs.append(_Job(viewing_of(name, kept, (shape[0], shape[1]), protocol), own_maps, picture))
-    if images is None and not size_is_known(table):
+    notes = []
+    if images is None and (protocol.shown or not size_is_known(table)):
+        notes.append("The pictures are taken to have their maps' sizes. --images would confirm that.")
         refuse_wrong_sizes([job.viewing for job in jobs], [job.maps[0].where for job in jobs])
 
     off, on = sum(job.viewing.off_picture for job in jobs), sum(len(job.viewing.pixels) for job in jobs)
@@ -158,7 +160,8 @@ def _jobs(
             "are off the pictures. Check --origin and --shown" if off else "are first ones, which --skip-first drops"
         )
         raise InputError(f"All {off or len(table):,} fixations {cause}.")
-    notes = [f"{off:,} of {on + off:,} fixations are off their pictures, and are left out."] if off else []
+    if off:
+        notes.append(f"{off:,} of {on + off:,} fixations are off their pictures, and are left out.")
     if empty := [job.viewing.name for job in jobs if not len(job.viewing.pixels)]:
         notes.append(f"No fixation is left to score on {len(empty):,} of the pictures: {', '.join(empty[:10])}.")
     return [job for job in jobs if len(job.viewing.pixels)], notes

@@ -17,7 +17,7 @@ from gazecast.sim.scoring.protocol import Protocol
 MAX_ELSEWHERE = 50_000
 """The shuffled AUC draws this many of the fixations if there are more."""
 ENOUGH_TO_JUDGE = 20
-_CONFIRM = "If that size is right, confirm it with --images or --screen."
+_CONFIRM = "If that size is right, confirm it with --images."
 
 
 @dataclass(frozen=True)

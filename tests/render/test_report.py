@@ -7,11 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from PIL import Image
-from playwright.sync_api import sync_playwright
 
 from gazecast import best_hiding_places, map_view
 from gazecast.render.heat import PALETTE
-from tests.programs import program
 from tests.worlds import box, floor, level_of, northward
 
 NAME = "<img src=x onerror=alert(1)></script>{{ 7 * 7 }}.obj"
@@ -24,28 +22,11 @@ def result():
     return map_view(replace(level, name=NAME, missing_textures=(NAME,)), northward((WIDTH, HEIGHT)))
 
 
-@pytest.fixture(scope="module")
-def browser():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
-    with sync_playwright() as playwright:
-        path = program("chromium", "chromium-browser", "google-chrome")
-        yield playwright.chromium.launch(executable_path=path, args=quiet)
-
-
 @pytest.fixture
-def page(browser, result, tmp_path):
-    page, problems, address = (
-        browser.new_page(viewport={"width": 1500, "height": 1000}, offline=True),
-        [],
-        result.save(tmp_path).as_uri(),
-    )
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("request", lambda request: request.url.startswith((address, "data:")) or problems.append(request.url))
-    page.goto(address)
+def page(open_page, result, tmp_path):
+    page = open_page(result.save(tmp_path))
     page.wait_for_selector("body[data-layer=gaze]")
-    yield page
-    page.close()
-    assert not problems
+    return page
 
 
 def choose(page, label, layer):
