@@ -18,7 +18,15 @@ from gazecast.scenes.recordings.values import Fixations
 from gazecast.sim.scoring import tables
 from gazecast.sim.scoring.protocol import CENTRE, PEOPLE, Protocol
 from gazecast.sim.scoring.scores import Scores
-from gazecast.sim.scoring.viewings import Elsewhere, Viewing, by_picture, refuse_wrong_sizes, size_is_known, viewing_of
+from gazecast.sim.scoring.viewings import (
+    Elsewhere,
+    Viewing,
+    by_picture,
+    notes_on_losses,
+    refuse_wrong_sizes,
+    size_is_known,
+    viewing_of,
+)
 
 MAX_MAPS = 24
 EXAMPLES = 6
@@ -147,23 +155,13 @@ def _jobs(
         shape = picture.shape()[:2] if picture else _plane(own_maps[0].shape())
         if len(shape) != 2:
             raise InputError(f"{(picture or own_maps[0]).where} must have the shape (height, width), not {shape}.")
-        kept = own.filter(pl.col("index").ne_missing(0)) if protocol.skip_first else own
-        jobs.append(_Job(viewing_of(name, kept, (shape[0], shape[1]), protocol), own_maps, picture))
+        jobs.append(_Job(viewing_of(name, own, (shape[0], shape[1]), protocol), own_maps, picture))
     notes = []
     if images is None and (protocol.shown or not size_is_known(table)):
         notes.append("The pictures are taken to have their maps' sizes. --images would confirm that.")
         refuse_wrong_sizes([job.viewing for job in jobs], [job.maps[0].where for job in jobs])
 
-    off, on = sum(job.viewing.off_picture for job in jobs), sum(len(job.viewing.pixels) for job in jobs)
-    if not on:
-        cause = (
-            "are off the pictures. Check --origin and --shown" if off else "are first ones, which --skip-first drops"
-        )
-        raise InputError(f"All {off or len(table):,} fixations {cause}.")
-    if off:
-        notes.append(f"{off:,} of {on + off:,} fixations are off their pictures, and are left out.")
-    if empty := [job.viewing.name for job in jobs if not len(job.viewing.pixels)]:
-        notes.append(f"No fixation is left to score on {len(empty):,} of the pictures: {', '.join(empty[:10])}.")
+    notes += notes_on_losses([job.viewing for job in jobs], len(table))
     return [job for job in jobs if len(job.viewing.pixels)], notes
 
 

@@ -60,6 +60,12 @@ class Scores:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Writes all that `gazecast score` writes, and returns the path of the report."""
+        with whole_result(Path(folder)) as staging:
+            self.write_into(staging)
+        return Path(folder) / "report.html"
+
+    def write_into(self, staging: Path) -> None:
+        """Writes the files of `save` as part of a larger result, into the folder that `whole_result` yields."""
         plots = {"roc": roc_plot(self.curves, self.summary), "mixing": mixing_plot(self.mixing)}
         settings = self.protocol.model_dump()
         page = score_page(
@@ -71,14 +77,12 @@ class Scores:
             "settings": settings,
             "notes": self.notes,
         }
-        with whole_result(Path(folder)) as staging:
-            for name, attribute in TABLES.items():
-                write_table(staging / f"{name}.csv", getattr(self, attribute))
-            for name, plot in plots.items():
-                (staging / f"{name}.png").write_bytes(plot)
-            (staging / "score.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
-            (staging / "report.html").write_text(page, "utf-8")
-        return Path(folder) / "report.html"
+        for name, attribute in TABLES.items():
+            write_table(staging / f"{name}.csv", getattr(self, attribute))
+        for name, plot in plots.items():
+            (staging / f"{name}.png").write_bytes(plot)
+        (staging / "score.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+        (staging / "report.html").write_text(page, "utf-8")
 
     def __repr__(self) -> str:
         areas = ", ".join(f"{name} {self.mean(name):.3f}" for name in self.curves)

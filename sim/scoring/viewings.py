@@ -65,9 +65,27 @@ def by_picture(table: pl.DataFrame) -> dict[str, pl.DataFrame]:
 
 
 def viewing_of(name: str, rows: pl.DataFrame, shape: tuple[int, int], protocol: Protocol) -> Viewing:
+    if protocol.skip_first:
+        rows = rows.filter(pl.col("index").ne_missing(0))
     x, y, zoom = on_picture(name, rows, shape, protocol.shown)
     pixels, is_on = nearest_pixels(x, y, shape)
     return Viewing(name, shape, protocol.ppd * zoom, pixels, rows["subject"].to_numpy()[is_on], int((~is_on).sum()))
+
+
+def notes_on_losses(viewings: Sequence[Viewing], recorded: int) -> list[str]:
+    """Says which of the `recorded` fixations cannot be used, and refuses them if none can."""
+    off, on = sum(viewing.off_picture for viewing in viewings), sum(len(viewing.pixels) for viewing in viewings)
+    if not on:
+        cause = (
+            "are off the pictures. Check --origin and --shown" if off else "are first ones, which --skip-first drops"
+        )
+        raise InputError(f"All {off or recorded:,} fixations {cause}.")
+    notes = []
+    if off:
+        notes.append(f"{off:,} of {on + off:,} fixations are off their pictures, and are left out.")
+    if empty := [viewing.name for viewing in viewings if not len(viewing.pixels)]:
+        notes.append(f"No fixation is left to score on {len(empty):,} of the pictures: {', '.join(empty[:10])}.")
+    return notes
 
 
 def size_is_known(table: pl.DataFrame) -> bool:
