@@ -1,0 +1,1 @@
+"""`fitted`: picture features whose weights are fitted to recorded fixations."""

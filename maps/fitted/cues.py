@@ -1,0 +1,110 @@
+"""What is measured in a picture, on a coarse grid of cells. Each measurement is made when it is first needed."""
+
+from functools import cached_property
+
+import cv2
+import numpy as np
+
+from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.fitted.enclosure import enclosure
+from gazecast.maps.fitted.structure import Structure, structure
+from gazecast.maps.pyramid import check_picture
+
+CELLS_PER_DEG = 2
+FINE, COARSE = 6, 3
+"""Pixels along a cell's side at the two levels, which thus have 12 and 6 pixels per degree."""
+MAX_FIELD_DEG = 180
+NEUTRAL = 128
+"""Grey on the two hue axes of OpenCV's 8-bit CIELAB."""
+COLOUR_NOISE = 2.0
+"""In units of 8-bit CIELAB. Whitening does not magnify differences that are smaller."""
+LEVELS_PER_DEVIATION = 24
+SKIN_HUE, SKIN_SPREAD = (17, 18), (8, 10)
+"""On CIELAB's a and b axes."""
+
+
+class Cues:
+    """The measurements are float32 arrays of the grid's `shape`. The arguments are those of `fitted`."""
+
+    def __init__(self, picture: np.ndarray, ppd: float | None = None, target: np.ndarray | None = None) -> None:
+        check_picture(picture)
+        self.picture, self.target = picture, target
+        self.ppd = max(pixels_per_degree(picture, ppd), max(picture.shape[:2]) / MAX_FIELD_DEG)
+        rows, columns = (max(round(side / self.ppd * CELLS_PER_DEG), 1) for side in picture.shape[:2])
+        self.shape = rows, columns
+
+    @cached_property
+    def across(self) -> np.ndarray:
+        """(1, columns), from -1 at the left edge to 1 at the right."""
+        return _from_middle(self.shape[1])[None, :]
+
+    @cached_property
+    def down(self) -> np.ndarray:
+        """(rows, 1), from -1 at the top edge to 1 at the bottom."""
+        return _from_middle(self.shape[0])[:, None]
+
+    @cached_property
+    def half_field_deg(self) -> tuple[float, float]:
+        """Half of the picture's height and width."""
+        return self.picture.shape[0] / self.ppd / 2, self.picture.shape[1] / self.ppd / 2
+
+    @cached_property
+    def fine(self) -> Structure:
+        return Structure(*map(self._resampled, structure(self._fine_level)))
+
+    @cached_property
+    def coarse(self) -> Structure:
+        return Structure(*map(self._resampled, structure(self._coarse_level)))
+
+    @cached_property
+    def enclosure(self) -> np.ndarray:
+        """Summed over the colour channels, once these are made uncorrelated and equally variable."""
+        mean = np.array(cv2.mean(self._lab)[:3])
+        colours = self._lab.reshape(-1, 3)[::5] - mean
+        variances, axes = np.linalg.eigh(colours.T @ colours / len(colours))
+        whitening = (axes * LEVELS_PER_DEVIATION / np.sqrt(variances + COLOUR_NOISE**2)) @ axes.T
+        whitened = cv2.transform(self._lab, np.column_stack([whitening, NEUTRAL - whitening @ mean]))
+        return self._resampled(np.sum([enclosure(channel) for channel in cv2.split(whitened)], axis=0))
+
+    @cached_property
+    def skin(self) -> np.ndarray:
+        """From 0 to 1: how near the hue is to that of skin, whatever the lightness."""
+        a, b = ((hue - usual) / spread for hue, usual, spread in zip(self._hues, SKIN_HUE, SKIN_SPREAD, strict=True))
+        return self._resampled(np.exp(-np.minimum(a**2 + b**2, 50) / 2))
+
+    @cached_property
+    def yellow(self) -> np.ndarray:
+        return self._resampled(np.maximum(self._hues[1], 0) / NEUTRAL)
+
+    @cached_property
+    def from_match_deg(self) -> tuple[np.ndarray, np.ndarray]:
+        """(rows, 1) and (1, columns): how far each cell is below, and right of, the best match to the target."""
+        scores = cv2.matchTemplate(self.picture[..., 1].copy(), self.target[..., 1].copy(), cv2.TM_CCOEFF_NORMED)
+        best = np.add(np.unravel_index(scores.argmax(), scores.shape), np.array(self.target.shape[:2]) / 2)
+        row, column = (best / self.picture.shape[:2] * 2 - 1).tolist()
+        return (self.down - row) * self.half_field_deg[0], (self.across - column) * self.half_field_deg[1]
+
+    @cached_property
+    def _fine_level(self) -> np.ndarray:
+        return self._resampled(self.picture, FINE)
+
+    @cached_property
+    def _coarse_level(self) -> np.ndarray:
+        return self._resampled(self._fine_level, COARSE)
+
+    @cached_property
+    def _lab(self) -> np.ndarray:
+        return cv2.cvtColor(self._coarse_level, cv2.COLOR_RGB2Lab)
+
+    @cached_property
+    def _hues(self) -> list[np.ndarray]:
+        return [channel.astype(np.float32) - NEUTRAL for channel in cv2.split(self._lab)[1:]]
+
+    def _resampled(self, values: np.ndarray, pixels_per_cell: int = 1) -> np.ndarray:
+        size = self.shape[1] * pixels_per_cell, self.shape[0] * pixels_per_cell
+        shrinks = values.shape[0] * values.shape[1] >= size[0] * size[1]
+        return cv2.resize(values, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
+
+
+def _from_middle(cells: int) -> np.ndarray:
+    return (2 * np.arange(cells, dtype=np.float32) + 1) / cells - 1
