@@ -1,0 +1,104 @@
+"""The visual search model of section 3: one saccade for each scale, until the target is foveated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.errors import InputError, expect
+from gazecast.maps.pyramid import check_picture
+from gazecast.maps.targeting.averaging import mean_place, weight_map
+from gazecast.maps.targeting.coarse_to_fine import Comparison
+from gazecast.maps.targeting.decision import fovea_radius_px, foveal_match
+from gazecast.maps.targeting.settings import TargetingSettings
+from gazecast.maps.targeting.views import Views
+
+
+@dataclass(frozen=True, eq=False)
+class Targeting:
+    """One search for a known target.
+
+    Attributes:
+        fixations: float (n, 2), x then y. Row 0 is the start.
+        present: whether the search ended on a match above the threshold.
+        match: the correlation, from -1 to 1, between the memorised vectors and those at the last fixation.
+        angle_deg: how far the best match is turned anticlockwise from the target, from -180 to 180.
+        zoom: its size over the target's.
+        maps: float32 weights that add up to 1, for each scale, coarse first.
+        cells_px: for each map, the side of its cells. They start at the picture's top left corner, and the last ones
+            may overhang it.
+    """
+
+    fixations: np.ndarray
+    present: bool
+    match: float
+    angle_deg: float
+    zoom: float
+    maps: tuple[np.ndarray, ...]
+    cells_px: tuple[float, ...]
+
+    def __post_init__(self) -> None:
+        for array in (self.fixations, *self.maps):
+            array.flags.writeable = False
+
+
+def saccadic_targeting(
+    picture: np.ndarray,
+    target: Views,
+    ppd: float | None = None,
+    *,
+    start: ArrayLike | None = None,
+    settings: TargetingSettings | None = None,
+) -> Targeting:
+    """The saccades that bring the eyes to a target, after Rao, Zelinsky, Hayhoe and Ballard (1996).
+
+    Args:
+        picture: uint8 (height, width, 3), red, green and blue.
+        target: uint8 RGB at about the size that it has in the picture, or RGBA with alpha marking its own pixels,
+            or a list of such views.
+        ppd: pixels per degree, which set the fovea's size; by default the picture is 40 degrees wide.
+        start: x and y of the first fixation; by default the centre.
+
+    >>> picture = np.random.default_rng(0).integers(0, 256, (30, 40, 3), np.uint8).repeat(8, 0).repeat(8, 1)
+    >>> result = saccadic_targeting(picture, picture[40:88, 200:248])
+    >>> result.present, bool(np.hypot(*result.fixations[-1] - (224, 64)) < 12)
+    (True, True)
+    """
+    check_picture(picture)
+    settings = TargetingSettings() if settings is None else settings
+    expect(settings, TargetingSettings, "TargetingSettings()")
+    last_pixel, ppd = np.array(picture.shape[1::-1]) - 1, pixels_per_degree(picture, ppd)
+    fixations = [last_pixel / 2 if start is None else _checked_start(start, last_pixel)]
+    comparison = Comparison(picture, target, settings)
+    images, radius_px = comparison.saliency_images(), fovea_radius_px(ppd, comparison.side_px)
+    maps = [
+        weight_map(image.distances, settings.temperature * settings.cooling**scale)
+        for scale, image in enumerate(images)
+    ]
+    for image, weights in zip(images, maps, strict=True):
+        fixations.append(image.pixels(mean_place(weights)).clip(0, last_pixel))
+        if (match := foveal_match(images[-1], fixations[-1], radius_px)) >= settings.threshold:
+            break
+    _, angle_deg, zoom = images[-1].best_pose
+    return Targeting(
+        fixations=np.array(fixations),
+        present=match >= settings.threshold,
+        match=match,
+        angle_deg=180 - (180 - angle_deg) % 360,
+        zoom=zoom,
+        maps=tuple(maps),
+        cells_px=tuple(comparison.cells_px),
+    )
+
+
+def _checked_start(start: ArrayLike, last_pixel: np.ndarray) -> np.ndarray:
+    try:
+        point = np.array(start, float)
+        if point.shape == (2,) and (point >= 0).all() and (point <= last_pixel).all():
+            return point
+    except (TypeError, ValueError):
+        pass
+    raise InputError(
+        f"The start must be an x from 0 to {last_pixel[0]} and a y from 0 to {last_pixel[1]}, not {start!r}."
+    )
