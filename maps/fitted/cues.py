@@ -6,19 +6,22 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
-from gazecast.maps.fitted.enclosure import enclosure
+from gazecast.maps.fitted.enclosure import hollows
 from gazecast.maps.fitted.structure import Structure, structure
 from gazecast.maps.pyramid import check_picture
 
 CELLS_PER_DEG = 2
 FINE, COARSE = 6, 3
-"""Pixels along a cell's side at the two levels, which thus have 12 and 6 pixels per degree."""
+"""Pixels along a cell's side, which makes 12 and 6 pixels per degree. The broad level has one pixel for each cell."""
 MAX_FIELD_DEG = 180
 NEUTRAL = 128
 """Grey on the two hue axes of OpenCV's 8-bit CIELAB."""
 COLOUR_NOISE = 2.0
 """In units of 8-bit CIELAB. Whitening does not magnify differences that are smaller."""
 LEVELS_PER_DEVIATION = 24
+COLOUR_STEPS = np.array([32, 8, 8], np.uint8)
+"""Colours within these steps of 8-bit CIELAB count as the same."""
+RAREST = 1e-4
 SKIN_HUE, SKIN_SPREAD = (17, 18), (8, 10)
 """On CIELAB's a and b axes."""
 
@@ -57,14 +60,37 @@ class Cues:
         return Structure(*map(self._resampled, structure(self._coarse_level)))
 
     @cached_property
-    def enclosure(self) -> np.ndarray:
-        """Summed over the colour channels, once these are made uncorrelated and equally variable."""
+    def broad(self) -> Structure:
+        return structure(self._resampled(self._coarse_level))
+
+    @cached_property
+    def hollows(self) -> np.ndarray:
+        """(6, rows, columns): the enclosed regions that are dark, light, green, red, blue and yellow.
+
+        The three colour axes are first made uncorrelated and equally variable.
+        """
         mean = np.array(cv2.mean(self._lab)[:3])
         colours = self._lab.reshape(-1, 3)[::5] - mean
         variances, axes = np.linalg.eigh(colours.T @ colours / len(colours))
         whitening = (axes * LEVELS_PER_DEVIATION / np.sqrt(variances + COLOUR_NOISE**2)) @ axes.T
         whitened = cv2.transform(self._lab, np.column_stack([whitening, NEUTRAL - whitening @ mean]))
-        return self._resampled(np.sum([enclosure(channel) for channel in cv2.split(whitened)], axis=0))
+        return np.array([self._resampled(hollows(side)) for axis in cv2.split(whitened) for side in (axis, ~axis)])
+
+    @cached_property
+    def rarity(self) -> np.ndarray:
+        """How small a share of the picture has the same colour."""
+        colours = cv2.transform((self._lab // COLOUR_STEPS).astype(np.uint16), np.array([[1 << 10, 1 << 5, 1]]))
+        shares = np.bincount(colours.ravel()) / colours.size
+        return self._resampled(((shares + RAREST) ** -0.5).astype(np.float32).take(colours))
+
+    @cached_property
+    def hue_edges(self) -> np.ndarray:
+        changes = (cv2.Sobel(hue, -1, *order) for hue in self._hues for order in ((1, 0), (0, 1)))
+        return self._resampled(np.sqrt(sum(change**2 for change in changes))) / NEUTRAL
+
+    @cached_property
+    def lightness(self) -> np.ndarray:
+        return self._resampled(self._lab[..., 0].astype(np.float32)) / 255
 
     @cached_property
     def skin(self) -> np.ndarray:

@@ -12,18 +12,14 @@ LEVELS = 256
 _END, _UNREACHED = -1, -2
 
 
-def enclosure(channel: np.ndarray) -> np.ndarray:
-    """float32, the shape of a uint8 channel: the sum of its enclosed dark and light regions at all thresholds.
+def hollows(channel: np.ndarray) -> np.ndarray:
+    """float32, the shape of a uint8 channel: the sum over all thresholds of the enclosed regions below each.
 
     The regions of one threshold are divided by the root of their share of the area, so that rare ones count for more.
 
-    >>> enclosure(np.array([[9, 9, 9, 9], [9, 7, 9, 7], [9, 9, 9, 9]], np.uint8)).nonzero()
+    >>> hollows(np.array([[9, 9, 9, 9], [9, 7, 9, 7], [9, 9, 9, 9]], np.uint8)).nonzero()
     (array([1]), array([1]))
     """
-    return _hollows(channel) + _hollows(~channel)
-
-
-def _hollows(channel: np.ndarray) -> np.ndarray:
     flooded = flood_levels(channel)
     opened, closed = (np.bincount(levels.ravel(), minlength=LEVELS) for levels in (channel, flooded))
     shares = np.maximum((opened - closed).cumsum(), 1) / channel.size

@@ -7,6 +7,7 @@ import numpy as np
 
 WINDOW_SIGMA = 1.5
 """In pixels of the level."""
+FAINT_CHANGE = 0.01
 
 
 class Structure(NamedTuple):
@@ -14,13 +15,18 @@ class Structure(NamedTuple):
 
     Attributes:
         corners: in the direction that changes least. A straight edge has none.
-        edges: in the direction that changes most.
-        uprights: from left to right.
+        uprights: from left to right, as across an upright edge.
+        horizontals: from top to bottom.
     """
 
     corners: np.ndarray
-    edges: np.ndarray
     uprights: np.ndarray
+    horizontals: np.ndarray
+
+    @property
+    def isotropy(self) -> np.ndarray:
+        """From 0, on a straight edge or a plain surface, to 0.5, where the picture changes alike in all directions."""
+        return self.corners**2 / (self.uprights**2 + self.horizontals**2 + FAINT_CHANGE**2)
 
 
 def structure(level: np.ndarray) -> Structure:
@@ -31,7 +37,7 @@ def structure(level: np.ndarray) -> Structure:
     )
     xx, yy, xy = (_windowed(first * second) for first, second in ((across, across), (down, down), (across, down)))
     mean, spread = (xx + yy) / 2, np.sqrt(((xx - yy) / 2) ** 2 + xy**2)
-    return Structure(np.sqrt(np.maximum(mean - spread, 0)), np.sqrt(mean + spread), np.sqrt(xx))
+    return Structure(np.sqrt(np.maximum(mean - spread, 0)), np.sqrt(xx), np.sqrt(yy))
 
 
 def _windowed(products: np.ndarray) -> np.ndarray:
