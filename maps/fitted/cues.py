@@ -9,6 +9,7 @@ from gazecast.maps.angles import pixels_per_degree
 from gazecast.maps.fitted.enclosure import hollows
 from gazecast.maps.fitted.structure import Structure, structure
 from gazecast.maps.pyramid import check_picture
+from gazecast.maps.targeting.likeness import likeness
 
 CELLS_PER_DEG = 2
 FINE, COARSE = 6, 3
@@ -19,7 +20,7 @@ NEUTRAL = 128
 COLOUR_NOISE = 2.0
 """In units of 8-bit CIELAB. Whitening does not magnify differences that are smaller."""
 LEVELS_PER_DEVIATION = 24
-COLOUR_STEPS = np.array([32, 8, 8], np.uint8)
+COLOUR_STEPS = 32, 8, 8
 """Colours within these steps of 8-bit CIELAB count as the same."""
 RAREST = 1e-4
 SKIN_HUE, SKIN_SPREAD = (17, 18), (8, 10)
@@ -74,12 +75,13 @@ class Cues:
         variances, axes = np.linalg.eigh(colours.T @ colours / len(colours))
         whitening = (axes * LEVELS_PER_DEVIATION / np.sqrt(variances + COLOUR_NOISE**2)) @ axes.T
         whitened = cv2.transform(self._lab, np.column_stack([whitening, NEUTRAL - whitening @ mean]))
-        return np.array([self._resampled(hollows(side)) for axis in cv2.split(whitened) for side in (axis, ~axis)])
+        return np.array([self._resampled(hollows(side)) for axis in cv2.split(whitened) for side in (axis, 255 - axis)])
 
     @cached_property
     def rarity(self) -> np.ndarray:
         """How small a share of the picture has the same colour."""
-        colours = cv2.transform((self._lab // COLOUR_STEPS).astype(np.uint16), np.array([[1 << 10, 1 << 5, 1]]))
+        lightness, a, b = (self._lab[..., axis] // step for axis, step in enumerate(COLOUR_STEPS))
+        colours = np.ravel_multi_index((lightness, a, b), [256 // step for step in COLOUR_STEPS])
         shares = np.bincount(colours.ravel()) / colours.size
         return self._resampled(((shares + RAREST) ** -0.5).astype(np.float32).take(colours))
 
@@ -103,12 +105,19 @@ class Cues:
         return self._resampled(np.maximum(self._hues[1], 0) / NEUTRAL)
 
     @cached_property
+    def match(self) -> tuple[float, float] | None:
+        """The place most like the target, as `down` and `across` give it. None if no place is more like it."""
+        if self.target is None or not np.ptp(alike := likeness(self.picture, self.target, self.ppd)):
+            return None
+        row, column = np.unravel_index(alike.argmax(), alike.shape)
+        return _from_middle(alike.shape[0])[row], _from_middle(alike.shape[1])[column]
+
+    @property
     def from_match_deg(self) -> tuple[np.ndarray, np.ndarray]:
-        """(rows, 1) and (1, columns): how far each cell is below, and right of, the best match to the target."""
-        scores = cv2.matchTemplate(self.picture[..., 1].copy(), self.target[..., 1].copy(), cv2.TM_CCOEFF_NORMED)
-        best = np.add(np.unravel_index(scores.argmax(), scores.shape), np.array(self.target.shape[:2]) / 2)
-        row, column = (best / self.picture.shape[:2] * 2 - 1).tolist()
-        return (self.down - row) * self.half_field_deg[0], (self.across - column) * self.half_field_deg[1]
+        """(rows, 1) and (1, columns): how far each cell is below the match, and to its right."""
+        assert self.match is not None
+        (down, across), (half_height, half_width) = self.match, self.half_field_deg
+        return (self.down - down) * half_height, (self.across - across) * half_width
 
     @cached_property
     def _fine_level(self) -> np.ndarray:

@@ -10,7 +10,8 @@ from gazecast.maps.fitted.cues import CELLS_PER_DEG, Cues
 Feature = Callable[[Cues], np.ndarray]
 FAINT = 0.001
 """A measurement whose mean over the picture is far below this counts as absent."""
-NEAR_DEG = 3
+SKIN_GAIN = 10
+"""Skin covers little of a picture, so its detail would otherwise always be faint."""
 ALIKE = 0.4
 """The spread, in natural logarithms, within which corners count as equally strong."""
 
@@ -46,10 +47,6 @@ def _to_match_deg(cues: Cues) -> np.ndarray:
     return np.hypot(*cues.from_match_deg)
 
 
-def _near_match(cues: Cues) -> np.ndarray:
-    return 1 / (1 + _to_match_deg(cues) / NEAR_DEG)
-
-
 def _match_texture(cues: Cues) -> np.ndarray:
     """Where corners are about as strong as at the match."""
     strength = np.log(_blurred(cues.coarse.corners, 0.75) + 3 * FAINT)
@@ -78,13 +75,12 @@ PICTURE_FEATURES: dict[str, Feature] = {
     "dark_enclosure": lambda cues: _relative(cues.hollows[0], 1),
     "rare_colour": lambda cues: _relative(cues.rarity, 0.5),
     "hue_edges": lambda cues: _relative(cues.hue_edges, 0.5),
-    "skin_detail": lambda cues: _relative(cues.skin * cues.fine.corners * 10, 0.5),
+    "skin_detail": lambda cues: _relative(cues.skin * cues.fine.corners * SKIN_GAIN, 0.5),
     "yellow": lambda cues: _relative(cues.yellow, 0.5),
 }
 TARGET_FEATURES: dict[str, Feature] = {
     "at_match": lambda cues: 1 / (1 + _to_match_deg(cues) ** 2 / 2),
-    "near_match": _near_match,
-    "corners_near_match": lambda cues: _near_match(cues) * _relative(cues.fine.corners, 1),
+    "near_match": lambda cues: 1 / (1 + _to_match_deg(cues) / 3),
     "off_match_height": lambda cues: np.log1p(abs(cues.from_match_deg[0])),
     "below_match": lambda cues: np.tanh(cues.from_match_deg[0] / 2),
     "match_texture": _match_texture,
@@ -103,9 +99,9 @@ SEARCH_FEATURES = (
 
 
 def feature_maps(cues: Cues, names: Collection[str]) -> np.ndarray:
-    """float32 (features, rows, columns). Without a target, the target's features are 0."""
+    """float32 (features, rows, columns). Without a match, the target's features are 0."""
     maps = np.zeros((len(names), *cues.shape), np.float32)
     for values, name in zip(maps, names, strict=True):
-        if cues.target is not None or name not in TARGET_FEATURES:
+        if name not in TARGET_FEATURES or cues.match is not None:
             values[:] = FEATURES[name](cues)
     return maps

@@ -102,6 +102,7 @@ def fitted(
         picture: uint8 (height, width, 3), red, green and blue.
         ppd: pixels per degree; by default the picture is 40 degrees wide.
         target: what is searched for: uint8 RGB or RGBA, at the picture's scale. Without it, its features are left out.
+            It is taken to be in the picture.
         model: by default the bundled one for search if there is a target, and else that for free viewing.
 
     Returns:
