@@ -47,6 +47,10 @@ def _to_match_deg(cues: Cues) -> np.ndarray:
     return np.hypot(*cues.from_match_deg)
 
 
+def _near_match(cues: Cues) -> np.ndarray:
+    return 1 / (1 + _to_match_deg(cues) / 3)
+
+
 def _match_texture(cues: Cues) -> np.ndarray:
     """Where corners are about as strong as at the match."""
     strength = np.log(_blurred(cues.coarse.corners, 0.75) + 3 * FAINT)
@@ -80,7 +84,8 @@ PICTURE_FEATURES: dict[str, Feature] = {
 }
 TARGET_FEATURES: dict[str, Feature] = {
     "at_match": lambda cues: 1 / (1 + _to_match_deg(cues) ** 2 / 2),
-    "near_match": lambda cues: 1 / (1 + _to_match_deg(cues) / 3),
+    "near_match": _near_match,
+    "corners_near_match": lambda cues: _near_match(cues) * _relative(cues.fine.corners, 1),
     "off_match_height": lambda cues: np.log1p(abs(cues.from_match_deg[0])),
     "below_match": lambda cues: np.tanh(cues.from_match_deg[0] / 2),
     "match_texture": _match_texture,
