@@ -1,1 +1,1 @@
-"""How the eyes reach a known target: Rao, Zelinsky, Hayhoe and Ballard, Modeling Saccadic Targeting in Visual Search."""
+"""How the eyes reach a known target: the model of Rao, Zelinsky, Hayhoe and Ballard."""

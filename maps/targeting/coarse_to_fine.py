@@ -1,40 +1,24 @@
 """Steps 1, 2 and 4 of section 3: the saliency image of the whole picture, as each finer scale is added."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import reduce
 from typing import NamedTuple
 
-import cv2
 import numpy as np
 
 from gazecast.maps.compiled import in_parallel
-from gazecast.maps.pyramid import check_picture
-from gazecast.maps.targeting import iconic
+from gazecast.maps.targeting.comparison import SCALES, Comparison
 from gazecast.maps.targeting.correlation import AT_ONCE
 from gazecast.maps.targeting.distance import squared_distances
-from gazecast.maps.targeting.memory import HALVED_BLUR, REDUCED_BLUR, Memory, Recall
+from gazecast.maps.targeting.memory import Recall
 from gazecast.maps.targeting.poses import Pose, all_poses, poses_near
-from gazecast.maps.targeting.settings import TargetingSettings
-from gazecast.maps.targeting.views import (
-    Views,
-    check_searchable,
-    checked_views,
-    neutral_colour,
-    side_px,
-    without_plain_corners,
-)
 
-SPACINGS = 2, 3, 4
-"""The cells between memorised vectors at each scale, coarse first."""
-SCALES = len(SPACINGS)
-CELLS_ACROSS, MOST_CELLS_ALONG = 22, 64
-"""The target's side at the finest scale. A coarser scale than the three would see mostly its unknown surround."""
-CANDIDATES = 15
-"""How many of the best poses are refined for the finest scale."""
+CANDIDATES = 10
+"""How many of each view's best poses are refined for the finest scale."""
 
 
 class SaliencyImage(NamedTuple):
-    """Equation 4 over this scale and the coarser ones: float32 (rows, columns), for the best pose at each cell."""
+    """Equation 4 over one scale and the coarser ones: float32 (rows, columns), for the best pose at each cell."""
 
     distances: np.ndarray
     cell_px: float
@@ -43,89 +27,49 @@ class SaliencyImage(NamedTuple):
     def pixels(self, cells: np.ndarray) -> np.ndarray:
         return (cells + 0.5) * self.cell_px - 0.5
 
-    def spread(self, values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-        """A value for each cell, interpolated to a picture's pixels."""
-        padded = cv2.copyMakeBorder(values, 0, 1, 0, 1, cv2.BORDER_REPLICATE)
-        return cv2.resize(padded, None, fx=self.cell_px, fy=self.cell_px)[: shape[0], : shape[1]].copy()
-
-
-class Comparison:
-    """A picture and a target, each described at the scales that the target's size supports."""
-
-    def __init__(self, picture: np.ndarray, target: Views, settings: TargetingSettings) -> None:
-        check_picture(picture)
-        views = checked_views(target)
-        for view in views:
-            check_searchable(view, picture)
-        self.side_px = min(map(side_px, views))
-        views += [cut for view in views for cut in without_plain_corners(view)]
-        longest = max(max(view.shape[:2]) for view in views)
-        cell_px = max(self.side_px / CELLS_ACROSS, longest / MOST_CELLS_ALONG, 1)
-        cells = iconic.reduced(picture, cell_px)
-        channels = 1 if all(map(iconic.is_grey, [cells, *views])) else 3
-        self.settings, surround = settings, neutral_colour(picture)
-        self.cells_px = [cell_px * 2**octave for octave in reversed(range(SCALES))]
-        self.memories, self.levels = [], []
-        for scale, level in enumerate(iconic.octaves(iconic.opponent_channels(cells, channels), SCALES)):
-            spacing = 0 if settings.vectors == "one" else SPACINGS[scale]
-            blur = REDUCED_BLUR if scale == SCALES - 1 else HALVED_BLUR
-            memories = [Memory(view, self.cells_px[scale], spacing, channels, surround, blur) for view in views]
-            self.memories.append(memories)
-            self.levels.append(iconic.described(level, max(memory.reach for memory in memories)))
-
-    def recalled(self, scale: int, poses: Sequence[Pose]) -> Recall:
-        """The poses must be of one view."""
-        _, angles, zooms = np.array(poses).T
-        return self.memories[scale][poses[0].view].recalled(angles, zooms)
-
-    def sums(self, poses: Sequence[Pose], scales: int) -> Iterator[list[np.ndarray]]:
-        """After each scale, every pose's saliency image."""
-        sums: list[np.ndarray] = []
-        for scale in range(scales):
-            distances = list(squared_distances(self.levels[scale], self.recalled(scale, poses)))
-            for own, coarser in zip(distances, sums, strict=False):
-                own += _doubled(coarser)
-            yield (sums := distances)
-
-    def saliency_images(self) -> list[SaliencyImage]:
-        """Coarse first. Every scale covers the whole picture: it is the poses that are narrowed, for the finest."""
-        by_view = [all_poses(view, self.settings) for view in range(len(self.memories[0]))]
-        groups = [poses[first : first + AT_ONCE] for poses in by_view for first in range(0, len(poses), AT_ONCE)]
-        surveys = list(in_parallel(lambda poses: self._surveyed(poses, SCALES - 1), groups))
-        images = [self._merged(scale, own) for scale, own in enumerate(zip(*surveys, strict=True))]
-        candidates = sorted(fit for survey in surveys for fit in survey[-1].fits)[:CANDIDATES]
-        refined = [fit.pose for fit in sorted(map(self._refined, candidates))]
-        finalists = [pose for pose in refined if pose.view == refined[0].view][:AT_ONCE]
-        return [*images, self._merged(SCALES - 1, self._surveyed(finalists, SCALES)[-1:])]
-
-    def _surveyed(self, poses: Sequence[Pose], scales: int) -> list["_Survey"]:
-        return [
-            _Survey(reduce(np.minimum, sums), list(map(_best_fit, sums, poses))) for sums in self.sums(poses, scales)
-        ]
-
-    def _merged(self, scale: int, surveys: Sequence["_Survey"]) -> SaliencyImage:
-        best = min(fit for survey in surveys for fit in survey.fits)
-        return SaliencyImage(reduce(np.minimum, (survey.least for survey in surveys)), self.cells_px[scale], best.pose)
-
-    def _refined(self, fit: "_Fit") -> "_Fit":
-        """The pose near this one that the finest scale suits best, judged where this one did best."""
-        level, poses = self.levels[-1], poses_near(fit.pose, self.settings)
-        near = (
-            range(max(2 * at - 2, 0), min(2 * at + 4, side)) for at, side in zip(fit.cell, level.shape, strict=True)
-        )
-        distances = squared_distances(level, self.recalled(SCALES - 1, poses), *near).min(axis=(1, 2))
-        return _Fit(fit.distance + float(distances.min()), poses[distances.argmin()], fit.cell)
-
 
 class _Fit(NamedTuple):
+    """The row and column at which a pose does best."""
+
     distance: float
     pose: Pose
     cell: tuple[int, int]
 
 
 class _Survey(NamedTuple):
+    """The least distance at each cell among some poses, and the fit of each."""
+
     least: np.ndarray
     fits: list[_Fit]
+
+
+def saliency_images(comparison: Comparison) -> list[SaliencyImage]:
+    """Coarse first. Every scale covers the whole picture: it is only the poses that are narrowed, for the finest."""
+    coarser, finest = [], []
+    for view in range(len(comparison.memories[0])):
+        surveys = _surveyed(comparison, all_poses(view, comparison.settings), SCALES - 1)
+        refined = sorted(_refined(comparison, sorted(surveys[-1].fits)[:CANDIDATES]))
+        coarser.append(surveys)
+        finest.append(_surveyed(comparison, [fit.pose for fit in refined[:AT_ONCE]], SCALES)[-1])
+    by_scale = [*map(_merged, zip(*coarser, strict=True)), _merged(finest)]
+    return [
+        SaliencyImage(survey.least, cell_px, min(survey.fits).pose)
+        for survey, cell_px in zip(by_scale, comparison.cells_px, strict=True)
+    ]
+
+
+def _surveyed(comparison: Comparison, poses: list[Pose], scales: int) -> list[_Survey]:
+    """One for each scale."""
+    recalls = [comparison.recalled(scale, poses) for scale in range(scales)]
+
+    def survey(first: int) -> list[_Survey]:
+        group = slice(first, first + AT_ONCE)
+        return [
+            _Survey(reduce(np.minimum, sums), list(map(_best_fit, sums, poses[group])))
+            for sums in comparison.sums([recall.of(group) for recall in recalls], [p.handicap for p in poses[group]])
+        ]
+
+    return [*map(_merged, zip(*in_parallel(survey, range(0, len(poses), AT_ONCE)), strict=True))]
 
 
 def _best_fit(distances: np.ndarray, pose: Pose) -> _Fit:
@@ -133,5 +77,20 @@ def _best_fit(distances: np.ndarray, pose: Pose) -> _Fit:
     return _Fit(float(distances[row, column]), pose, (row, column))
 
 
-def _doubled(distances: np.ndarray) -> np.ndarray:
-    return cv2.resize(distances, None, fx=2, fy=2)
+def _merged(surveys: Sequence[_Survey]) -> _Survey:
+    return _Survey(reduce(np.minimum, (own.least for own in surveys)), [fit for own in surveys for fit in own.fits])
+
+
+def _refined(comparison: Comparison, fits: list[_Fit]) -> list[_Fit]:
+    """For each fit, the nearby pose that the finest scale suits best at that place."""
+    level = comparison.levels[-1]
+
+    def refined(fit: _Fit, poses: list[Pose], recall: Recall) -> _Fit:
+        near = [
+            range(max(2 * at - 2, 0), min(2 * at + 4, side)) for at, side in zip(fit.cell, level.shape, strict=True)
+        ]
+        distances = squared_distances(level, recall, *near).min(axis=(1, 2))
+        return _Fit(fit.distance + float(distances.min()), poses[distances.argmin()], fit.cell)
+
+    families = [poses_near(fit.pose, comparison.settings) for fit in fits]
+    return list(map(refined, fits, families, (comparison.recalled(SCALES - 1, poses) for poses in families)))

@@ -11,13 +11,16 @@ AT_ONCE = 5
 RUN = 2 * WIDTH
 
 
-def correlated(planes: np.ndarray, taps: np.ndarray, weights: np.ndarray, rows: range, columns: range) -> np.ndarray:
+def correlated(
+    planes: np.ndarray, taps: np.ndarray, weights: np.ndarray, rows: range, columns: range, constant: float = 0
+) -> np.ndarray:
     """float32 (sums, rows, columns): for each row of weights, its sum with the values at the taps from each place.
 
     Args:
         planes: float32 (count, height, width), with `RUN` spare values after the last that a tap can reach.
         taps: int (n, 3): a plane, and the rows and columns from the place.
         weights: (sums, n).
+        constant: what every sum starts from.
     """
     planes = np.ascontiguousarray(planes, np.float32)
     height, pitch = planes.shape[1:]
@@ -28,7 +31,7 @@ def correlated(planes: np.ndarray, taps: np.ndarray, weights: np.ndarray, rows: 
     padded = np.zeros((blocks, AT_ONCE, len(taps)), np.float32)
     padded.reshape(-1, len(taps))[: len(weights)] = weights
     sums = np.empty((blocks, AT_ONCE, len(rows), runs * RUN), np.float32)
-    _correlate(planes, starts, padded.transpose(0, 2, 1).copy(), sums)
+    _correlate(planes, starts, padded.transpose(0, 2, 1).copy(), np.float32(constant), sums)
     return sums.reshape(-1, *sums.shape[2:])[: len(weights), :, : len(columns)]
 
 
@@ -38,13 +41,15 @@ def _added(sums: tuple[Lanes, Lanes], weight: float, left: Lanes, right: Lanes) 
 
 
 @kernel
-def _correlate(planes: np.ndarray, starts: np.ndarray, weights: np.ndarray, sums: np.ndarray) -> None:
+def _correlate(
+    planes: np.ndarray, starts: np.ndarray, weights: np.ndarray, constant: np.float32, sums: np.ndarray
+) -> None:
     blocks, _, height, width = sums.shape
     for y in range(height):
         for x in range(0, width, RUN):
             place = y * planes.shape[2] + x
             for block in range(blocks):
-                a = b = c = d = e = lanes.spread(0), lanes.spread(0)
+                a = b = c = d = e = lanes.spread(constant), lanes.spread(constant)
                 for tap in range(len(starts)):
                     index, own = place + starts[tap], weights[block, tap]
                     left, right = lanes.load(planes, index), lanes.load(planes, index + WIDTH)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazecast.maps.targeting.coarse_to_fine import SCALES, SaliencyImage
+from gazecast.maps.targeting.coarse_to_fine import SaliencyImage
 from gazecast.maps.targeting.distance import match_of
 
 FOVEA_RADIUS_DEG = 0.75
@@ -21,4 +21,4 @@ def foveal_match(finest: SaliencyImage, fixation: np.ndarray, radius_px: float) 
     radius_px = max(radius_px, finest.cell_px, np.hypot(np.abs(across).min(), np.abs(down).min()))
     is_near = np.abs(down) <= radius_px, np.abs(across) <= radius_px
     is_foveal = np.hypot(down[is_near[0], None], across[is_near[1]]) <= radius_px
-    return float(match_of(finest.distances[np.ix_(*is_near)][is_foveal].min(), SCALES))
+    return float(match_of(finest.distances[np.ix_(*is_near)][is_foveal].min()))

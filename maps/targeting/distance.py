@@ -10,9 +10,9 @@ from gazecast.maps.targeting.memory import Recall
 def squared_distances(
     level: Level, recall: Recall, rows: range | None = None, columns: range | None = None
 ) -> np.ndarray:
-    """float32 (poses, rows, columns), from 0 to 4, for the target's centre at each cell.
+    """float32 (poses, rows, columns), for the target's centre at each cell.
 
-    It is the mean over the memorised vectors, each compared at its own offset from that centre.
+    It is the sum over the memorised vectors by their shares, each compared at its own offset from that centre.
     """
     rows, columns = rows or range(level.shape[0]), columns or range(level.shape[1])
     points = np.flatnonzero(recall.shares.any(axis=0))
@@ -20,11 +20,10 @@ def squared_distances(
     offsets = np.tile(recall.offsets[points] + level.margin, (length, 1))
     taps = np.column_stack([np.arange(length).repeat(len(points)), offsets])
     weights = (-2 * recall.shares[:, points, None] * recall.vectors[:, points]).mT.reshape(-1, len(taps))
-    distances = correlated(level.planes, taps, weights, rows, columns)
-    distances += 2  # Between unit vectors, the squared distance is 2 less twice their product.
-    return distances
+    # Between unit vectors, the squared distance is 2 less twice their product.
+    return correlated(level.planes, taps, weights, rows, columns, 2 * recall.shares[0].sum())
 
 
-def match_of(distance: np.ndarray, scales: int) -> np.ndarray:
-    """The mean correlation, from -1 to 1, that a sum of squared distances over some scales stands for."""
-    return 1 - distance / (2 * scales)
+def match_of(distances: np.ndarray) -> np.ndarray:
+    """The correlation, from -1 to 1, that a mean squared distance stands for."""
+    return np.clip(1 - distances / 2, -1, 1)

@@ -16,7 +16,7 @@ OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [1, -1, 0], [-0.5, -0.5, 1]])
 """Intensity, red against green, and blue against yellow."""
 DARK = 8
 """Added to the intensity, so that black has a vector too and its noise is not magnified."""
-GAINS = np.array([[0.05, 1, 1.3, 1], [0.3, 1, 1.3, 1], [0.3, 1, 1.3, 1]], np.float32)[:, ORDERS]
+GAINS = np.array([[0.02, 1, 1.3, 1], [0.15, 1, 1.3, 1], [0.15, 1, 1.3, 1]], np.float32)[:, ORDERS]
 """By channel and filter. In photographs, the Gaussian's response would otherwise drown the derivatives'."""
 BAND_CELLS = 20_000
 """How many cells are described at a time, so that their responses stay in the cache."""
@@ -41,6 +41,13 @@ def reduced(picture: np.ndarray, cell_px: float) -> np.ndarray:
         picture = cv2.copyMakeBorder(picture, 0, short[0], 0, short[1], cv2.BORDER_REPLICATE)
     method = cv2.INTER_AREA if cell_px >= 1 else cv2.INTER_LINEAR
     return cv2.resize(picture, None, fx=1 / cell_px, fy=1 / cell_px, interpolation=method)
+
+
+def enlarged(values: np.ndarray, cell_px: float, shape: tuple[int, ...]) -> np.ndarray:
+    """The reverse of `reduced`, for a map."""
+    to_cells = np.array([[1, 0, 0.5], [0, 1, 0.5]]) / cell_px - [0, 0, 0.5]
+    flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+    return cv2.warpAffine(values, to_cells, shape[1::-1], flags=flags, borderMode=cv2.BORDER_REPLICATE)
 
 
 def is_grey(picture: np.ndarray) -> bool:

@@ -24,11 +24,14 @@ LEAST_SUPPORT = 0.75
 
 class Recall(NamedTuple):
     """int (points, 2) rows and columns of cells from the target's centre, and for each pose its
-    (points, length) unit vectors there and their (points,) shares, which add up to 1."""
+    (points, length) unit vectors there and their (points,) shares in the distance."""
 
     offsets: np.ndarray
     vectors: np.ndarray
     shares: np.ndarray
+
+    def of(self, poses: slice | list[int]) -> "Recall":
+        return Recall(self.offsets, self.vectors[poses], self.shares[poses])
 
 
 class Memory:

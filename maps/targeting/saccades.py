@@ -1,5 +1,6 @@
 """The visual search model of section 3: one saccade for each scale, until the target is foveated."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,8 +10,11 @@ from gazecast.maps.angles import pixels_per_degree
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting.averaging import mean_place, weight_map
-from gazecast.maps.targeting.coarse_to_fine import Comparison
+from gazecast.maps.targeting.coarse_to_fine import SaliencyImage, saliency_images
+from gazecast.maps.targeting.comparison import Comparison
 from gazecast.maps.targeting.decision import fovea_radius_px, foveal_match
+from gazecast.maps.targeting.distance import match_of
+from gazecast.maps.targeting.many_vectors import averaged_place
 from gazecast.maps.targeting.settings import TargetingSettings
 from gazecast.maps.targeting.views import Views
 
@@ -71,13 +75,11 @@ def saccadic_targeting(
     last_pixel, ppd = np.array(picture.shape[1::-1]) - 1, pixels_per_degree(picture, ppd)
     fixations = [last_pixel / 2 if start is None else _checked_start(start, last_pixel)]
     comparison = Comparison(picture, target, settings)
-    images, radius_px = comparison.saliency_images(), fovea_radius_px(ppd, comparison.side_px)
-    maps = [
-        weight_map(image.distances, settings.temperature * settings.cooling**scale)
-        for scale, image in enumerate(images)
-    ]
-    for image, weights in zip(images, maps, strict=True):
-        fixations.append(image.pixels(mean_place(weights)).clip(0, last_pixel))
+    images, radius_px = saliency_images(comparison), fovea_radius_px(ppd, comparison.side_px)
+    temperatures = [settings.temperature * settings.cooling**scale for scale in range(len(images))]
+    maps = [weight_map(image.distances, own) for image, own in zip(images, temperatures, strict=True)]
+    for place in _places(comparison, images, maps, temperatures):
+        fixations.append(place.clip(0, last_pixel))
         if (match := foveal_match(images[-1], fixations[-1], radius_px)) >= settings.threshold:
             break
     _, angle_deg, zoom = images[-1].best_pose
@@ -90,6 +92,20 @@ def saccadic_targeting(
         maps=tuple(maps),
         cells_px=tuple(comparison.cells_px),
     )
+
+
+def _places(
+    comparison: Comparison, images: list[SaliencyImage], maps: list[np.ndarray], temperatures: list[float]
+) -> Iterator[np.ndarray]:
+    """Where each saccade goes, for as long as the search goes on."""
+    settings, finest = comparison.settings, images[-1]
+    for scale, image in enumerate(images):
+        if settings.vectors == "averaged":
+            yield image.pixels(averaged_place(comparison, scale, image.best_pose, temperatures[scale]))
+        else:
+            yield image.pixels(mean_place(maps[scale]))
+    if settings.corrects and match_of(finest.distances.min()) >= settings.threshold:
+        yield finest.pixels(np.array(np.unravel_index(finest.distances.argmin(), finest.distances.shape)[::-1]))
 
 
 def _checked_start(start: ArrayLike, last_pixel: np.ndarray) -> np.ndarray:

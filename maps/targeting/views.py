@@ -1,18 +1,22 @@
 """The pictures of a target, checked, and what is known and unknown in them."""
 
+import math
 from collections.abc import Sequence
 from typing import TypeAlias
 
 import cv2
 import numpy as np
+from scipy.ndimage import distance_transform_edt
 
 from gazecast.maps.errors import InputError
 
 Views: TypeAlias = np.ndarray | Sequence[np.ndarray]
 """uint8 RGB or RGBA, or several of those."""
 LEAST_SIDE_PX = 8
-PLAIN = 6
+PLAIN = 2
 """Values that differ by no more than this are one colour, as JPEG leaves it."""
+RECTANGULAR = 0.9
+"""The share of its tightest rectangle that a patch fills. A disc fills 0.79."""
 
 
 def checked_views(target: Views) -> list[np.ndarray]:
@@ -38,8 +42,9 @@ def _checked(view: object) -> np.ndarray:
 
 
 def _trimmed(view: np.ndarray) -> np.ndarray:
+    """A pixel of the surround stays, so that a plain rectangle keeps its outline."""
     left, top, width, height = cv2.boundingRect(view[..., 3].copy())
-    return view[top : top + height, left : left + width]
+    return view[max(top - 1, 0) : top + height + 1, max(left - 1, 0) : left + width + 1]
 
 
 def check_searchable(view: np.ndarray, picture: np.ndarray) -> None:
@@ -47,7 +52,7 @@ def check_searchable(view: np.ndarray, picture: np.ndarray) -> None:
     if side_px(view) < LEAST_SIDE_PX:
         raise InputError(
             f"The target has {side_px(view) ** 2:.0f} pixels, too few to describe. "
-            f"Give at least {LEAST_SIDE_PX} x {LEAST_SIDE_PX}: cut it with more of its surround, or enlarge both pictures."
+            f"Give at least {LEAST_SIDE_PX} x {LEAST_SIDE_PX}: cut it with more of its surround, or enlarge both."
         )
     if (np.sort((height, width)) > np.sort(picture.shape[:2])).any():
         raise InputError(
@@ -70,8 +75,15 @@ def without_plain_corners(view: np.ndarray) -> list[np.ndarray]:
         return []
     is_plain = (np.abs(view - corners.mean(axis=0)).max(axis=2) <= PLAIN).astype(np.uint8)
     regions = cv2.connectedComponents(is_plain, connectivity=4)[1]
-    is_empty = np.isin(regions, regions[[0, 0, -1, -1], [0, -1, 0, -1]])
-    cut = np.dstack([view[..., :3], ~is_empty * np.uint8(255)])
+    is_own = ~np.isin(regions, regions[[0, 0, -1, -1], [0, -1, 0, -1]])
+    alpha = is_own * np.uint8(255)
+    if not alpha.any():
+        return []
+    hull = cv2.convexHull(cv2.findNonZero(alpha))
+    if cv2.contourArea(hull) > RECTANGULAR * math.prod(cv2.minAreaRect(hull)[1]):
+        cv2.fillConvexPoly(alpha, hull, 255)  # A turned patch may hold the corners' colour too.
+    alpha = cv2.erode(alpha, np.ones((3, 3), np.uint8))  # The outermost pixels are mixed with it.
+    cut = np.dstack([view[..., :3], alpha])
     return [_trimmed(cut)] if side_px(cut) >= LEAST_SIDE_PX else []
 
 
@@ -86,6 +98,22 @@ def embedded(view: np.ndarray, margin_px: int, surround: tuple[float, ...]) -> n
     padded = np.pad(view, ((margin_px, margin_px), (margin_px, margin_px), (0, 0)), "edge")
     padded[..., 3] = np.pad(view[..., 3], margin_px)
     if view[..., 3].min() < 255:
+        behind = _continued(padded) if _is_turned_patch(view) else np.array(surround, np.float32)
         alpha = padded[..., 3:] / np.float32(255)
-        padded[..., :3] = np.rint(padded[..., :3] * alpha + np.array(surround, np.float32) * (1 - alpha))
+        padded[..., :3] = np.rint(padded[..., :3] * alpha + behind * (1 - alpha))
     return padded
+
+
+def _is_turned_patch(view: np.ndarray) -> bool:
+    """A patterned rectangle's outline is where it was cut, and will not show in the picture."""
+    is_own = view[..., 3] > view[..., 3].max() // 2
+    width, height = cv2.minAreaRect(np.argwhere(is_own).astype(np.int32))[1]
+    return bool(is_own.sum() > RECTANGULAR * width * height and view[is_own, :3].std(axis=0).max() > 2 * PLAIN)
+
+
+def _continued(view: np.ndarray) -> np.ndarray:
+    """At each pixel, the colour of the nearest of the target's own."""
+    rows, columns = distance_transform_edt(
+        view[..., 3] < view[..., 3].max(), return_distances=False, return_indices=True
+    )
+    return view[rows, columns, :3]
