@@ -1,13 +1,16 @@
-"""How often the targeting model finds a patch that has been turned, resized or brightened, and knows it is there."""
+"""How often the targeting model finds a patch that has been turned, resized or brightened, and knows it is there.
+
+python -m validation.targeting
+"""
 
 import csv
-from collections.abc import Iterator
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 import gazecast
+from benchmarks.timing import print_table
 from gazecast.maps.targeting.saccades import saccadic_targeting
 from gazecast.maps.targeting.settings import TargetingSettings
 from validation.public_data import PICTURE_SETS, PictureSet
@@ -52,6 +55,7 @@ CHANGES = {
     "Brightness times 0.6 to 1.4, and up to 20 levels more or less": Change(is_brightened=True),
     "Turned, resized and brightened": Change("cut", True, True),
 }
+ABSENT = "In another picture"
 
 
 def interiors(step: int = 1) -> list[Case]:
@@ -114,11 +118,32 @@ def rates(cases: list[Case], change: Change, settings: TargetingSettings | None 
     return Rates(float(np.mean(found)), float(np.mean(present)), np.mean(errors, axis=0))
 
 
-def absent(cases: list[Case]) -> Iterator[Case]:
+def absent(cases: list[Case]) -> list[Case]:
     """Each patch with another picture."""
-    for number, case in enumerate(cases):
-        yield case._replace(picture=cases[number - len(cases) // 2].picture)
+    return [case._replace(picture=cases[number - len(cases) // 2].picture) for number, case in enumerate(cases)]
 
 
-def called_absent(cases: list[Case]) -> float:
-    return 1 - rates(list(absent(cases)), Change()).called_present
+def all_rates() -> dict[str, dict[str, Rates]]:
+    """For each set of patches, the rates under each of `CHANGES` and under `ABSENT`."""
+    results = {}
+    for name, cases in {"interiors": interiors(), "osie": cut_patches()}.items():
+        results[name] = {label: rates(cases, change) for label, change in CHANGES.items()}
+        results[name][ABSENT] = rates(absent(cases), Change())
+    return results
+
+
+def main() -> None:
+    for name, by_change in all_rates().items():
+        rows = {
+            label: {
+                "Found": "" if label == ABSENT else f"{own.found:.0%}",
+                "Called present": f"{own.called_present:.0%}",
+                "Mean error, px": "" if label == ABSENT else ", ".join(f"{error:.0f}" for error in own.errors_px),
+            }
+            for label, own in by_change.items()
+        }
+        print_table(f"`{name}`", rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -2,14 +2,22 @@
 
 import numpy as np
 
-NEGLIGIBLE = 60
-"""Exponents are cut here, short of the denormal numbers that are slow to compute with."""
+NEGLIGIBLE = 25
+"""A million cells with this exponent would together weigh 0.00001 of the best."""
+
+
+def notable_weights(distances: np.ndarray, temperature: float) -> tuple[np.ndarray, np.ndarray]:
+    """Equation 6, with the paper's lambda as the temperature: flat indices, and their weights, which add up to 1."""
+    least = distances.min()
+    cells = np.flatnonzero(distances <= least + NEGLIGIBLE * temperature)
+    weights = np.exp((least - distances.take(cells)) / temperature)
+    return cells, weights / weights.sum()
 
 
 def weight_map(distances: np.ndarray, temperature: float) -> np.ndarray:
-    """Equation 6, with the paper's lambda as the temperature. The weights add up to 1."""
-    weights = np.exp(np.maximum((distances.min() - distances) / temperature, -NEGLIGIBLE))
-    return weights / weights.sum()
+    weights = np.zeros(distances.shape, np.float32)
+    weights.put(*notable_weights(distances, temperature))
+    return weights
 
 
 def mean_place(weights: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ import numpy as np
 from gazecast.maps.compiled import in_parallel
 from gazecast.maps.targeting.comparison import SCALES, Comparison
 from gazecast.maps.targeting.correlation import AT_ONCE
-from gazecast.maps.targeting.distance import squared_distances
+from gazecast.maps.targeting.distance import match_of, squared_distances
 from gazecast.maps.targeting.memory import Recall
 from gazecast.maps.targeting.poses import Pose, all_poses, poses_near
 
@@ -26,6 +26,16 @@ class SaliencyImage(NamedTuple):
 
     def pixels(self, cells: np.ndarray) -> np.ndarray:
         return (cells + 0.5) * self.cell_px - 0.5
+
+    @property
+    def best_place(self) -> np.ndarray:
+        """x and y in pixels."""
+        return self.pixels(np.array(_best_fit(self.distances, self.best_pose).cell[::-1]))
+
+    @property
+    def best_match(self) -> float:
+        """Only the finest scale's distances stand for a correlation."""
+        return float(match_of(self.distances.min()))
 
 
 class _Fit(NamedTuple):
@@ -66,7 +76,7 @@ def _surveyed(comparison: Comparison, poses: list[Pose], scales: int) -> list[_S
         group = slice(first, first + AT_ONCE)
         return [
             _Survey(reduce(np.minimum, sums), list(map(_best_fit, sums, poses[group])))
-            for sums in comparison.sums([recall.of(group) for recall in recalls], [p.handicap for p in poses[group]])
+            for sums in comparison.sums([recall.of(group) for recall in recalls])
         ]
 
     return [*map(_merged, zip(*in_parallel(survey, range(0, len(poses), AT_ONCE)), strict=True))]

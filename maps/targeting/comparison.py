@@ -24,7 +24,7 @@ from gazecast.maps.targeting.views import (
 
 SCALE_WEIGHTS = 0.1, 0.35, 0.55
 """Each scale's part in S, coarse first. The coarser a filter, the more it sees of the target's unknown surround."""
-VECTORS_ACROSS = 3, 3.7, 5.5
+VECTORS_ACROSS = 5, 3.7, 5.5
 """The target's side over the distance between memorised vectors, at each scale."""
 SCALES = len(SCALE_WEIGHTS)
 CELLS_ACROSS, FEWEST_CELLS_ACROSS, MOST_CELLS_ALONG = 21, 14, 64
@@ -42,20 +42,18 @@ class Comparison:
         self.settings, self.side_px = settings, min(map(side_px, views))
         self.cells_px = [finest_cell_px(picture, views) * 2**octave for octave in reversed(range(SCALES))]
         cells, surround = iconic.reduced(picture, self.cells_px[-1]), neutral_colour(picture)
-        channels = 1 if all(map(iconic.is_grey, [cells, *views])) else 3
-        self.memories = [
-            [self._memorised(view, scale, channels, surround) for view in views] for scale in range(SCALES)
-        ]
-        pyramid = iconic.octaves(iconic.opponent_channels(cells, channels), SCALES)
+        gains = iconic.PATCH_GAINS[: 1 if all(map(iconic.is_grey, [cells, *views])) else 3]
+        self.memories = [[self._memorised(view, scale, gains, surround) for view in views] for scale in range(SCALES)]
+        pyramid = iconic.octaves(iconic.opponent_channels(cells, len(gains)), SCALES)
         self.levels = [
-            iconic.described(level, max(memory.reach for memory in memories))
+            iconic.described(level, gains, max(memory.reach for memory in memories))
             for level, memories in zip(pyramid, self.memories, strict=True)
         ]
 
-    def _memorised(self, view: np.ndarray, scale: int, channels: int, surround: tuple[float, ...]) -> Memory:
+    def _memorised(self, view: np.ndarray, scale: int, gains: np.ndarray, surround: tuple[float, ...]) -> Memory:
         cell_px, blur = self.cells_px[scale], REDUCED_BLUR if scale == SCALES - 1 else HALVED_BLUR
         spacing = max(round(side_px(view) / cell_px / VECTORS_ACROSS[scale]), 1)
-        return Memory(view, cell_px, 0 if self.settings.vectors == "one" else spacing, channels, surround, blur)
+        return Memory(view, cell_px, 0 if self.settings.vectors == "one" else spacing, gains, surround, blur)
 
     def recalled(self, scale: int, poses: Sequence[Pose]) -> Recall:
         """The poses must be of one view. The shares add up to the scale's weight."""
@@ -63,16 +61,13 @@ class Comparison:
         recall = self.memories[scale][poses[0].view].recalled(angles, zooms)
         return recall._replace(shares=recall.shares * SCALE_WEIGHTS[scale])
 
-    def sums(self, recalls: Sequence[Recall], handicaps=()) -> Iterator[list[np.ndarray]]:
+    def sums(self, recalls: Sequence[Recall]) -> Iterator[list[np.ndarray]]:
         """Equation 4 for each pose, after each scale that there is a recall for."""
         sums: list[np.ndarray] = []
         for level, recall in zip(self.levels, recalls, strict=False):
             distances = list(squared_distances(level, recall))
             for own, coarser in zip(distances, sums, strict=False):
                 own += doubled(coarser)
-            if not sums:
-                for own, handicap in zip(distances, handicaps, strict=False):
-                    own += handicap
             yield (sums := distances)
 
 

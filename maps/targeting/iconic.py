@@ -16,10 +16,23 @@ OPPONENTS = np.array([[1 / 3, 1 / 3, 1 / 3], [1, -1, 0], [-0.5, -0.5, 1]])
 """Intensity, red against green, and blue against yellow."""
 DARK = 8
 """Added to the intensity, so that black has a vector too and its noise is not magnified."""
-GAINS = np.array([[0.02, 1, 1.3, 1], [0.15, 1, 1.3, 1], [0.15, 1, 1.3, 1]], np.float32)[:, ORDERS]
-"""By channel and filter. In photographs, the Gaussian's response would otherwise drown the derivatives'."""
 BAND_CELLS = 20_000
 """How many cells are described at a time, so that their responses stay in the cache."""
+
+
+def gains_of(brightness: float, hue: float, colour_contrast: float) -> np.ndarray:
+    """(3, 10): how much each channel's filters count, beside a first derivative of the intensity.
+
+    `brightness` and `hue` are for the Gaussian, whose response would otherwise drown the derivatives'.
+    """
+    gains = np.outer((1, colour_contrast, colour_contrast), np.where(ORDERS == 2, 1.3, 1))
+    gains[:, 0] = brightness, hue, hue
+    return gains
+
+
+PATCH_GAINS = gains_of(brightness=0.02, hue=0.15, colour_contrast=1)
+FIGURE_GAINS = gains_of(brightness=0.1, hue=1, colour_contrast=2)
+"""A thin figure's derivatives depend on what is behind it, so its own colours count for more."""
 
 
 class Level(NamedTuple):
@@ -69,15 +82,15 @@ def octaves(finest: np.ndarray, count: int) -> list[np.ndarray]:
     return [np.atleast_3d(level) for level in reversed(levels)]
 
 
-def responses(channels: np.ndarray, sigma: float, rows: range) -> np.ndarray:
-    """float32 (10 for each channel, rows, width): equation 2, times `GAINS`."""
+def responses(channels: np.ndarray, sigma: float, gains: np.ndarray, rows: range) -> np.ndarray:
+    """float32 (10 for each channel, rows, width): equation 2, times the gains."""
     offsets, weights = basis_filters(sigma)
     reach, (height, width, count) = offsets.max(), channels.shape
     band = channels[np.arange(rows.start - reach, rows.stop + reach).clip(0, height - 1)]
     padded = np.atleast_3d(cv2.copyMakeBorder(band, 0, 0, reach, reach + RUN, cv2.BORDER_REPLICATE))
     taps, places = np.insert(offsets + reach, 0, 0, axis=1), (range(len(rows)), range(width))
     return np.concatenate(
-        [correlated(padded[None, ..., own], taps, weights * GAINS[own, :, None], *places) for own in range(count)]
+        [correlated(padded[None, ..., own], taps, weights * gains[own, :, None], *places) for own in range(count)]
     )
 
 
@@ -86,7 +99,7 @@ def normalised(vectors: np.ndarray, out: np.ndarray | None = None) -> np.ndarray
     return np.multiply(vectors, 1 / np.sqrt(np.einsum("i...,i...->...", vectors, vectors)), out=out)
 
 
-def described(channels: np.ndarray, margin: int = 0) -> Level:
+def described(channels: np.ndarray, gains: np.ndarray, margin: int = 0) -> Level:
     """The vectors of one level of the pyramid."""
     height, width, count = channels.shape
     planes = np.zeros((FILTERS * count, height + 2 * margin, width + 2 * margin + RUN), np.float32)
@@ -94,7 +107,7 @@ def described(channels: np.ndarray, margin: int = 0) -> Level:
 
     def describe(top: int) -> None:
         rows = range(top, min(top + step, height))
-        normalised(responses(channels, SIGMA, rows), out=level.vectors[:, top : rows.stop])
+        normalised(responses(channels, SIGMA, gains, rows), out=level.vectors[:, top : rows.stop])
 
     list((in_parallel if height > 2 * step else map)(describe, range(0, height, step)))
     return level

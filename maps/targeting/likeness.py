@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Sequence
+from itertools import accumulate
 
 import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.compiled import in_parallel
 from gazecast.maps.errors import InputError
 from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting import iconic
@@ -20,14 +22,14 @@ from gazecast.maps.targeting.views import Views, checked_views, neutral_colour
 
 REFERENCE_PX = 128
 """How tall a standing figure is in the views that `likeness_by_size` takes."""
-FIGURE_CELLS, FIGURE_SPACING = 18, 2
+FIGURE_CELLS, FIGURE_SPACING = 22, 2
 """Its height at the level of the pyramid where it is looked for, and the cells between its vectors."""
 ZOOMS = 2 ** np.linspace(LEVEL_OCTAVES[0], LEVEL_OCTAVES[-1], AT_ONCE)
 """The sizes between one level and the next."""
 BODY = np.ones((FIGURE_CELLS // 2 | 1, FIGURE_CELLS // 6 | 1), np.uint8)
 """The cells round a figure's centre that share its match."""
-SIZE_SAMPLES = 300
-"""How many rows or columns of `sizes` are read, at least."""
+FIGURE_POWER = 4
+"""A figure has few vectors, so ordinary places correlate more with it than with a patch."""
 
 
 def likeness(picture: np.ndarray, target: Views, ppd: float | None = None) -> np.ndarray:
@@ -46,7 +48,7 @@ def likeness(picture: np.ndarray, target: Views, ppd: float | None = None) -> np
     check_picture(picture)
     pixels_per_degree(picture, ppd)
     finest = saliency_images(Comparison(picture, target, TargetingSettings()))[-1]
-    return iconic.enlarged(_resemblance(finest.distances), finest.cell_px, picture.shape)
+    return iconic.enlarged(_resemblance(finest.distances, 2), finest.cell_px, picture.shape)
 
 
 def likeness_by_size(picture: np.ndarray, views: Sequence[np.ndarray], sizes: np.ndarray) -> np.ndarray:
@@ -58,22 +60,28 @@ def likeness_by_size(picture: np.ndarray, views: Sequence[np.ndarray], sizes: np
         sizes: (height, width): how many pixels tall a standing figure would be at each place, or 0 where none can be.
 
     Returns:
-        float32 (height, width), from 0 to 1 as in `likeness`, and 0 where `sizes` is.
+        float32 (height, width), from 0 to 1, and 0 where `sizes` is.
     """
     check_picture(picture)
     if not isinstance(sizes, np.ndarray) or sizes.shape != picture.shape[:2]:
         raise InputError(f"Give the sizes as an array of the picture's shape, {picture.shape[:2]}.")
     surround, cell_px = neutral_colour(picture), REFERENCE_PX / FIGURE_CELLS
-    memories = [Memory(view, cell_px, FIGURE_SPACING, 3, surround, REDUCED_BLUR) for view in checked_views(views)]
+    memories = [
+        Memory(view, cell_px, FIGURE_SPACING, iconic.FIGURE_GAINS, surround, REDUCED_BLUR)
+        for view in checked_views(views)
+    ]
     recalls = [memory.recalled(np.zeros(len(ZOOMS)), ZOOMS) for memory in memories]
-    step_octaves = max(int(math.log2(min(sizes.shape) / SIZE_SAMPLES)), 0)
-    octaves, step = _octaves_of(sizes, 2**step_octaves), 2**step_octaves
-    values, level = np.zeros(octaves.shape, np.float32), picture
-    for octave in range(octaves.max() + 1):
-        level = iconic.reduced(level, 2) if octave else level
-        if (is_here := octaves == octave).any():
-            own = iconic.enlarged(_at_level(level, recalls, is_here, step / 2**octave), 2**octave / step, values.shape)
-            np.copyto(values, own, where=is_here)
+    step = 4 if min(sizes.shape) > 600 else 2
+    octaves = _octaves_of(sizes, step)
+    levels = list(accumulate([2] * int(octaves.max()), iconic.reduced, initial=picture))
+
+    def at_octave(octave: int) -> np.ndarray:
+        is_here, cell_squares = octaves == octave, 2**octave / step
+        own = _at_level(levels[octave], recalls, is_here, 1 / cell_squares)
+        return iconic.enlarged(own, cell_squares, octaves.shape) * is_here
+
+    wanted = [octave for octave in range(len(levels)) if (octaves == octave).any()]
+    values = sum(in_parallel(at_octave, wanted), np.zeros(octaves.shape, np.float32))
     values = iconic.enlarged(values, step, picture.shape)
     return np.multiply(values, sizes > 0, out=values)
 
@@ -94,12 +102,12 @@ def _at_level(level: np.ndarray, recalls: list[Recall], is_wanted: np.ndarray, c
         slice(max(int(first) - reach, 0), math.ceil(first + count) + reach)
         for first, count in ((top, height), (left, width))
     )
-    vectors = iconic.described(iconic.opponent_channels(level[rows, columns], 3), reach)
+    vectors = iconic.described(iconic.opponent_channels(level[rows, columns], 3), iconic.FIGURE_GAINS, reach)
     distances = np.min([squared_distances(vectors, recall).min(axis=0) for recall in recalls], axis=0)
     values = np.zeros(level.shape[:2], np.float32)
-    values[rows, columns] = cv2.dilate(_resemblance(distances), BODY)
+    values[rows, columns] = cv2.dilate(_resemblance(distances, FIGURE_POWER), BODY)
     return values
 
 
-def _resemblance(distances: np.ndarray) -> np.ndarray:
-    return np.maximum(match_of(distances), 0) ** 2
+def _resemblance(distances: np.ndarray, power: int) -> np.ndarray:
+    return cv2.pow(np.maximum(match_of(distances), 0), power)

@@ -41,20 +41,29 @@ class Memory:
         view: uint8 RGBA.
         cell_px: the side of a cell at this scale, in the view's pixels.
         spacing: the cells between the vectors that are recalled. With 0 there is only the one at the centre.
+        gains: one row for a grey picture, and three for colour.
+        surround: the colour on which a cut-out is laid.
+        blur: what the picture's level has before it is filtered.
     """
 
     def __init__(
-        self, view: np.ndarray, cell_px: float, spacing: int, channels: int, surround: tuple[float, ...], blur: float
+        self,
+        view: np.ndarray,
+        cell_px: float,
+        spacing: int,
+        gains: np.ndarray,
+        surround: tuple[float, ...],
+        blur: float,
     ) -> None:
         margin_px, sample_px = math.ceil(2 * cell_px), cell_px / FINENESS
         samples = reduced(embedded(view, margin_px, surround), sample_px)
         self.centre = (np.array(view.shape[:2]) / 2 + margin_px) / sample_px - 0.5
         self.support = cv2.GaussianBlur(samples[..., 3].astype(np.float32), (0, 0), SIGMA * FINENESS)
         self.support /= self.support.max()
-        opponents, levels = opponent_channels(samples[..., :3], channels), []
+        opponents, levels = opponent_channels(samples[..., :3], len(gains)), []
         for cell in FINENESS / 2**LEVEL_OCTAVES:
             smooth = np.atleast_3d(cv2.GaussianBlur(opponents, (0, 0), blur * cell))
-            levels.append(responses(smooth, SIGMA * cell, range(len(smooth))).transpose(1, 2, 0))
+            levels.append(responses(smooth, SIGMA * cell, gains, range(len(smooth))).transpose(1, 2, 0))
         self.levels = np.array(levels)
         supported = np.argwhere(self.support > LEAST_SUPPORT) - self.centre
         radius = np.hypot(*supported.T).max() / FINENESS * 2 ** LEVEL_OCTAVES[-1]

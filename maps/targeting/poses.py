@@ -8,8 +8,6 @@ from gazecast.maps.targeting.settings import TargetingSettings
 
 ANGLE_STEP_DEG, ZOOM_STEP = 18.0, 1.17
 """Fine enough for the coarser scales. The finest takes thirds of these."""
-CHANGE_COST = 0.02
-"""The target is expected as it was shown, unless another pose correlates better by half of this."""
 
 
 class Pose(NamedTuple):
@@ -18,11 +16,6 @@ class Pose(NamedTuple):
     view: int
     angle_deg: float
     zoom: float
-
-    @property
-    def handicap(self) -> float:
-        """Added to its distances. The coarsest scale alone can be fitted almost anywhere by some pose."""
-        return 0 if (self.angle_deg, self.zoom) == (0, 1) else CHANGE_COST
 
 
 def all_poses(view: int, settings: TargetingSettings) -> list[Pose]:

@@ -1,6 +1,5 @@
 """The visual search model of section 3: one saccade for each scale, until the target is foveated."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,9 +11,8 @@ from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting.averaging import mean_place, weight_map
 from gazecast.maps.targeting.coarse_to_fine import SaliencyImage, saliency_images
 from gazecast.maps.targeting.comparison import Comparison
-from gazecast.maps.targeting.decision import fovea_radius_px, foveal_match
-from gazecast.maps.targeting.distance import match_of
-from gazecast.maps.targeting.many_vectors import averaged_place
+from gazecast.maps.targeting.decision import fovea_radius_px, foveal_match, needed_match
+from gazecast.maps.targeting.many_vectors import averaged_weight_map
 from gazecast.maps.targeting.settings import TargetingSettings
 from gazecast.maps.targeting.views import Views
 
@@ -76,11 +74,14 @@ def saccadic_targeting(
     fixations = [last_pixel / 2 if start is None else _checked_start(start, last_pixel)]
     comparison = Comparison(picture, target, settings)
     images, radius_px = saliency_images(comparison), fovea_radius_px(ppd, comparison.side_px)
-    temperatures = [settings.temperature * settings.cooling**scale for scale in range(len(images))]
-    maps = [weight_map(image.distances, own) for image, own in zip(images, temperatures, strict=True)]
-    for place in _places(comparison, images, maps, temperatures):
+    maps = [_weights(comparison, scale, image) for scale, image in enumerate(images)]
+    places = [image.pixels(mean_place(weights)) for image, weights in zip(images, maps, strict=True)]
+    needed = needed_match(images[-1], settings)
+    if settings.corrects and images[-1].best_match >= needed:
+        places.append(images[-1].best_place)
+    for place in places:
         fixations.append(place.clip(0, last_pixel))
-        if (match := foveal_match(images[-1], fixations[-1], radius_px)) >= settings.threshold:
+        if (match := foveal_match(images[-1], fixations[-1], radius_px)) >= needed:
             break
     _, angle_deg, zoom = images[-1].best_pose
     return Targeting(
@@ -94,18 +95,12 @@ def saccadic_targeting(
     )
 
 
-def _places(
-    comparison: Comparison, images: list[SaliencyImage], maps: list[np.ndarray], temperatures: list[float]
-) -> Iterator[np.ndarray]:
-    """Where each saccade goes, for as long as the search goes on."""
-    settings, finest = comparison.settings, images[-1]
-    for scale, image in enumerate(images):
-        if settings.vectors == "averaged":
-            yield image.pixels(averaged_place(comparison, scale, image.best_pose, temperatures[scale]))
-        else:
-            yield image.pixels(mean_place(maps[scale]))
-    if settings.corrects and match_of(finest.distances.min()) >= settings.threshold:
-        yield finest.pixels(np.array(np.unravel_index(finest.distances.argmin(), finest.distances.shape)[::-1]))
+def _weights(comparison: Comparison, scale: int, image: SaliencyImage) -> np.ndarray:
+    settings = comparison.settings
+    temperature = settings.temperature * settings.cooling**scale
+    if settings.vectors == "averaged":
+        return averaged_weight_map(comparison, scale, image.best_pose, temperature)
+    return weight_map(image.distances, temperature)
 
 
 def _checked_start(start: ArrayLike, last_pixel: np.ndarray) -> np.ndarray:

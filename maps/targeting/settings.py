@@ -14,17 +14,18 @@ class TargetingSettings(Settings):
         temperature: the paper's lambda at the coarsest scale. The higher it is, the more other places pull on the eyes.
         cooling: what lambda is multiplied by for each finer scale.
         threshold: the least correlation with the memorised vectors that counts as the target.
-        corrects: whether a last saccade goes to the best match if the eyes have come to rest between several.
+        corrects: whether the eyes leave a match for a better one, if need be by a fourth saccade. The paper has
+            no such step, and without it they may rest on a look-alike or between two.
         any_angle: whether the target may be turned in the picture plane.
         any_size: whether it may be from 0.8 to 1.25 times its given size.
         vectors: "one" memorises the target's centre only. "averaged" memorises many places, and averages where each
             would send the eyes, as the paper does. "joint" adds their distances instead, so that they must agree.
     """
 
-    temperature: float = Field(default=0.01, ge=1e-6, le=1e6, title="--temperature")
-    cooling: float = Field(default=0.7, ge=1e-3, le=1, title="--cooling")
-    threshold: float = Field(default=0.82, ge=0, le=1, title="--match-threshold")
+    temperature: float = Field(default=0.002, ge=1e-6, le=1e6, title="--temperature")
+    cooling: float = Field(default=0.9, ge=1e-3, le=1, title="--cooling")
+    threshold: float = Field(default=0.8, ge=0, le=1, title="--match-threshold")
     corrects: bool = True
     any_angle: bool = True
     any_size: bool = True
-    vectors: Literal["one", "averaged", "joint"] = "joint"
+    vectors: Literal["one", "averaged", "joint"] = "averaged"
