@@ -59,8 +59,10 @@ def saliency_images(comparison: Comparison) -> list[SaliencyImage]:
     for view in range(len(comparison.memories[0])):
         surveys = _surveyed(comparison, all_poses(view, comparison.settings), SCALES - 1)
         refined = sorted(_refined(comparison, sorted(surveys[-1].fits)[:CANDIDATES]))
+        # The view as it was shown always goes on, since only its fine detail may tell it from its surround.
+        finalists = list(dict.fromkeys([Pose(view, 0.0, 1.0), *(fit.pose for fit in refined)]))[:AT_ONCE]
         coarser.append(surveys)
-        finest.append(_surveyed(comparison, [fit.pose for fit in refined[:AT_ONCE]], SCALES)[-1])
+        finest.append(_surveyed(comparison, finalists, SCALES)[-1])
     by_scale = [*map(_merged, zip(*coarser, strict=True)), _merged(finest)]
     return [
         SaliencyImage(survey.least, cell_px, min(survey.fits).pose)

@@ -58,8 +58,8 @@ class Memory:
         margin_px, sample_px = math.ceil(2 * cell_px), cell_px / FINENESS
         samples = reduced(embedded(view, margin_px, surround), sample_px)
         self.centre = (np.array(view.shape[:2]) / 2 + margin_px) / sample_px - 0.5
-        self.support = cv2.GaussianBlur(samples[..., 3].astype(np.float32), (0, 0), SIGMA * FINENESS)
-        self.support /= self.support.max()
+        support = cv2.GaussianBlur(samples[..., 3].astype(np.float32), (0, 0), SIGMA * FINENESS)
+        self.support = support / support.max()
         opponents, levels = opponent_channels(samples[..., :3], len(gains)), []
         for cell in FINENESS / 2**LEVEL_OCTAVES:
             smooth = np.atleast_3d(cv2.GaussianBlur(opponents, (0, 0), blur * cell))

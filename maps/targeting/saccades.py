@@ -28,7 +28,8 @@ class Targeting:
         angle_deg: how far the best match is turned anticlockwise from the target, from -180 to 180.
         zoom: its size over the target's.
         maps: float32 weights that add up to 1, for each scale, coarse first.
-        cells_px: for each map, the side of its cells. They start at the picture's top left corner, and the last ones
+        distances: float32 saliency images S, low where the picture is like the target, for each scale likewise.
+        cells_px: for each scale, the side of its cells. They start at the picture's top left corner, and the last ones
             may overhang it.
     """
 
@@ -38,10 +39,11 @@ class Targeting:
     angle_deg: float
     zoom: float
     maps: tuple[np.ndarray, ...]
+    distances: tuple[np.ndarray, ...]
     cells_px: tuple[float, ...]
 
     def __post_init__(self) -> None:
-        for array in (self.fixations, *self.maps):
+        for array in (self.fixations, *self.maps, *self.distances):
             array.flags.writeable = False
 
 
@@ -77,7 +79,7 @@ def saccadic_targeting(
     maps = [_weights(comparison, scale, image) for scale, image in enumerate(images)]
     places = [image.pixels(mean_place(weights)) for image, weights in zip(images, maps, strict=True)]
     needed = needed_match(images[-1], settings)
-    if settings.corrects and images[-1].best_match >= needed:
+    if settings.corrects:
         places.append(images[-1].best_place)
     for place in places:
         fixations.append(place.clip(0, last_pixel))
@@ -91,6 +93,7 @@ def saccadic_targeting(
         angle_deg=180 - (180 - angle_deg) % 360,
         zoom=zoom,
         maps=tuple(maps),
+        distances=tuple(image.distances for image in images),
         cells_px=tuple(comparison.cells_px),
     )
 

@@ -14,8 +14,8 @@ class TargetingSettings(Settings):
         temperature: the paper's lambda at the coarsest scale. The higher it is, the more other places pull on the eyes.
         cooling: what lambda is multiplied by for each finer scale.
         threshold: the least correlation with the memorised vectors that counts as the target.
-        corrects: whether the eyes leave a match for a better one, if need be by a fourth saccade. The paper has
-            no such step, and without it they may rest on a look-alike or between two.
+        corrects: whether the search goes on until the eyes are on the best match, if need be by a fourth saccade.
+            The paper has no such step, and without it they may rest on a look-alike or between two.
         any_angle: whether the target may be turned in the picture plane.
         any_size: whether it may be from 0.8 to 1.25 times its given size.
         vectors: "one" memorises the target's centre only. "averaged" memorises many places, and averages where each

@@ -82,8 +82,8 @@ def without_plain_corners(view: np.ndarray) -> list[np.ndarray]:
     hull = cv2.convexHull(cv2.findNonZero(alpha))
     if cv2.contourArea(hull) > RECTANGULAR * math.prod(cv2.minAreaRect(hull)[1]):
         cv2.fillConvexPoly(alpha, hull, 255)  # A turned patch may hold the corners' colour too.
-    alpha = cv2.erode(alpha, np.ones((3, 3), np.uint8))  # The outermost pixels are mixed with it.
-    cut = np.dstack([view[..., :3], alpha])
+    # The outermost pixels are mixed with that colour.
+    cut = np.dstack([view[..., :3], cv2.erode(alpha, np.ones((3, 3), np.uint8))])
     return [_trimmed(cut)] if side_px(cut) >= LEAST_SIDE_PX else []
 
 
