@@ -1,6 +1,6 @@
 """Fits the weights of `fitted` to recordings, and scores them on pictures that they were not fitted to."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import compress
@@ -20,7 +20,7 @@ from gazecast.maps.fitted.model import FittedModel
 from gazecast.maps.fitted.regression import Evidence, evidence_of, likeliest_weights
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.settings import Settings
-from gazecast.scenes.catalogue import Entry, Source, pictures_for
+from gazecast.scenes.catalogue import Entry, Source, pictures_for, targets_for
 from gazecast.scenes.recordings.screen import Shown
 from gazecast.scenes.recordings.values import Fixations
 from gazecast.sim.folders import whole_result
@@ -40,7 +40,7 @@ class _Validation(Settings):
 class _Job(NamedTuple):
     viewing: Viewing
     picture: Entry
-    target: Entry | None
+    load_target: Callable[[], np.ndarray | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +68,7 @@ def fit(
     images: Source,
     *,
     ppd: float,
-    targets: Source | None = None,
+    targets: Source | np.ndarray | None = None,
     skip_first: bool = False,
     shown: Shown | None = None,
     folds: int = 5,
@@ -79,7 +79,8 @@ def fit(
 
     Args:
         images: a folder, a dict of uint8 RGB arrays by name, or a function from a picture's name to one.
-        targets: what was searched for in each picture, given in the same ways. They select the features for search.
+        targets: what was searched for in each picture, given in the same ways, or one picture for all.
+            They select the features for search.
         folds: into how many groups the pictures are dealt. With fewer pictures, each is a group.
         seed: decides the groups, and how the people are halved.
     """
@@ -113,12 +114,11 @@ def fit(
     return Fit(_model(names, evidence), replace(scores, notes=(*scores.notes, note)))
 
 
-def _jobs(table: pl.DataFrame, images: Source, targets: Source | None, protocol: Protocol) -> list[_Job]:
+def _jobs(table: pl.DataFrame, images: Source, targets: Source | np.ndarray | None, protocol: Protocol) -> list[_Job]:
     if table.is_empty():
         raise InputError("There are no fixations to fit to.")
     rows = by_picture(table)
-    pictures = pictures_for(list(rows), images)
-    sought: Sequence[Entry | None] = [None] * len(rows) if targets is None else pictures_for(list(rows), targets)
+    pictures, sought = pictures_for(list(rows), images), targets_for(list(rows), targets)
     jobs = []
     for (name, own), picture, target in zip(rows.items(), pictures, sought, strict=True):
         if len(shape := picture.shape()) < 2 or not all(shape):
@@ -132,7 +132,7 @@ def _jobs(table: pl.DataFrame, images: Source, targets: Source | None, protocol:
 
 
 def _evidence(names: Sequence[str], job: _Job) -> Evidence:
-    picture, target = job.picture.load(), job.target.load() if job.target else None
+    picture, target = job.picture.load(), job.load_target()
     try:
         features = feature_maps(Cues(picture, job.viewing.ppd, target), names)
     except InputError as error:

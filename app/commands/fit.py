@@ -14,10 +14,7 @@ from gazecast.commands.console import print_table, progress_display, tell
 def fit(
     fixations: rec.FixationFiles,
     images: Annotated[Path, Option(metavar="DIR", help="The pictures that were looked at.")],
-    target: Annotated[
-        Path | None,
-        Option(metavar="P", help="What was searched for: a picture, or a folder with one named as each image is."),
-    ] = None,
+    target: opt.Target = None,
     *,
     geometry: rec.Geometry,
     skip_first: Annotated[bool, Option("--skip-first", help="Leave out index 0, where the eyes started.")] = False,
@@ -28,23 +25,20 @@ def fit(
     reading: rec.FormatOptions,
 ) -> None:
     """Fit the weights of the fitted map to where people looked."""
-    from gazecast.sim import fitting
+    from gazecast.sim.fitting import MODEL_FILE
     from gazecast.sim.folders import check_folder
     from gazecast.sim.scoring.scores import FILES
 
     given, ppd = reading.format(geometry), geometry.needed_ppd()
     settings = opt.given(targets=target, shown=rec.shown(shown))
-    if target and not target.is_dir():
-        one_target = gazecast.load_picture(target)
-        settings["targets"] = lambda _: one_target
-    check_folder(out, [fitting.MODEL_FILE, *FILES])
+    check_folder(out, [MODEL_FILE, *FILES])
     with progress_display() as progress:
         looks = gazecast.load_fixations(fixations, given, ppd=ppd, progress=progress)
-        found = fitting.fit(
+        found = gazecast.fit(
             looks, images, ppd=ppd, skip_first=skip_first, folds=folds, seed=seed, progress=progress, **settings
         )
         progress("Writing", 0, None)
         report = found.save(out)
     tell(found.scores.notes)
     print_table(["held out", "auc"], [[name, f"{found.scores.mean(name):.3f}"] for name in found.scores.curves])
-    print(f"Weights: {out / fitting.MODEL_FILE}\nReport: {report}")
+    print(f"Weights: {out / MODEL_FILE}\nReport: {report}")

@@ -1,15 +1,18 @@
 """What is measured in a picture, on a coarse grid of cells. Each measurement is made when it is first needed."""
 
 from functools import cached_property
+from typing import TypeVar
 
 import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
 from gazecast.maps.fitted.enclosure import hollows
+from gazecast.maps.fitted.match import best_match
 from gazecast.maps.fitted.structure import Structure, structure
 from gazecast.maps.pyramid import check_picture
-from gazecast.maps.targeting.likeness import likeness
+
+Place = TypeVar("Place", float, np.ndarray)
 
 CELLS_PER_DEG = 2
 FINE, COARSE = 6, 3
@@ -28,7 +31,7 @@ SKIN_HUE, SKIN_SPREAD = (17, 18), (8, 10)
 
 
 class Cues:
-    """The measurements are float32 arrays of the grid's `shape`. The arguments are those of `fitted`."""
+    """The measurements are arrays of the grid's `shape`. The arguments are those of `fitted`."""
 
     def __init__(self, picture: np.ndarray, ppd: float | None = None, target: np.ndarray | None = None) -> None:
         check_picture(picture)
@@ -40,12 +43,12 @@ class Cues:
     @cached_property
     def across(self) -> np.ndarray:
         """(1, columns), from -1 at the left edge to 1 at the right."""
-        return _from_middle(self.shape[1])[None, :]
+        return _from_middle(np.arange(self.shape[1])[None, :], self.shape[1])
 
     @cached_property
     def down(self) -> np.ndarray:
         """(rows, 1), from -1 at the top edge to 1 at the bottom."""
-        return _from_middle(self.shape[0])[:, None]
+        return _from_middle(np.arange(self.shape[0])[:, None], self.shape[0])
 
     @cached_property
     def half_field_deg(self) -> tuple[float, float]:
@@ -107,10 +110,9 @@ class Cues:
     @cached_property
     def match(self) -> tuple[float, float] | None:
         """The place most like the target, as `down` and `across` give it. None if no place is more like it."""
-        if self.target is None or not np.ptp(alike := likeness(self.picture, self.target, self.ppd)):
+        if self.target is None or not (place := best_match(self.picture, self.target, self.ppd)):
             return None
-        row, column = np.unravel_index(alike.argmax(), alike.shape)
-        return _from_middle(alike.shape[0])[row], _from_middle(alike.shape[1])[column]
+        return _from_middle(place[0], self.picture.shape[0]), _from_middle(place[1], self.picture.shape[1])
 
     @property
     def from_match_deg(self) -> tuple[np.ndarray, np.ndarray]:
@@ -141,5 +143,5 @@ class Cues:
         return cv2.resize(values, size, interpolation=cv2.INTER_AREA if shrinks else cv2.INTER_LINEAR)
 
 
-def _from_middle(cells: int) -> np.ndarray:
-    return (2 * np.arange(cells, dtype=np.float32) + 1) / cells - 1
+def _from_middle(index: Place, count: int) -> Place:
+    return (2 * index + 1) / count - 1

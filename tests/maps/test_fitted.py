@@ -10,6 +10,7 @@ from scipy.ndimage import binary_fill_holes
 from gazecast.maps.errors import InputError
 from gazecast.maps.fitted.enclosure import hollows
 from gazecast.maps.fitted.features import FEATURES, FREE_FEATURES, SEARCH_FEATURES, TARGET_FEATURES
+from gazecast.maps.fitted.match import best_match
 from gazecast.maps.fitted.model import FittedModel, bundled_model, fitted
 from gazecast.maps.fitted.regression import evidence_of, likeliest_weights
 from gazecast.maps.fitted.structure import structure
@@ -99,13 +100,31 @@ def test_the_same_field_at_another_resolution_gives_the_same_map(task):
     assert np.corrcoef(reduced.ravel(), fitted(picture, 12, model=model).ravel())[0, 1] > 0.98
 
 
-@pytest.mark.parametrize("channels", [3, 4])
-def test_a_searcher_looks_at_the_target(channels):
+def cut_out(patch):
+    return np.dstack([patch, cv2.circle(np.zeros((48, 48), np.uint8), (24, 24), 22, 255, -1)])
+
+
+@pytest.mark.parametrize("changed", [np.copy, np.rot90, cut_out])
+def test_a_searcher_looks_at_the_target(changed):
     picture = blotches()
-    target = cv2.cvtColor(picture[56:104, 346:394], cv2.COLOR_RGB2RGBA)[..., :channels]
+    target = changed(picture[56:104, 346:394])
     values = fitted(picture, 12, target)
     assert peak(values) == pytest.approx((370, 80), abs=12)
     assert np.array_equal(values, fitted(picture, 12, target))
+
+
+def test_a_copy_is_matched_at_its_very_middle():
+    assert best_match(blotches(), blotches()[50:91, 300:331], 12) == (70, 315)
+
+
+def test_a_shape_of_the_same_grey_but_another_hue_is_no_copy():
+    picture = dots({(100, 100): (200, 0, 0), (300, 200): (0, 120, 0)})
+    target = dots({(100, 100): (0, 102, 0)})[84:117, 84:117]
+    assert best_match(picture, target, 12) == pytest.approx((200, 300), abs=6)
+
+
+def test_a_blank_picture_has_no_place_like_the_target():
+    assert peak(fitted(dots({}), 12, blotches()[:48, :48])) == pytest.approx((240, 150), abs=6)
 
 
 def test_without_a_target_its_features_are_left_out():
