@@ -8,7 +8,8 @@ from gazecast.maps.targeting.views import Views, check_searchable, checked_views
 
 COPY_ERROR = 0.3
 """A copy differs from the target by less than this share of the target's own deviation, which allows for JPEG."""
-FLAT_LIKENESS = 0.01
+FLAT_LIKENESS = 0.05
+"""`likeness` varies by less than this over a blank picture, though it does vary near the edges."""
 
 
 def best_match(picture: np.ndarray, target: Views, ppd: float) -> tuple[float, float] | None:
