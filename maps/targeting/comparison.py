@@ -33,6 +33,8 @@ USUAL_CELLS, MOST_CELLS = 200_000, 10_000_000
 
 
 class Comparison:
+    """`levels`, `cells_px` and `memories` have an entry for each scale, coarse first; the last a list of views."""
+
     def __init__(self, picture: np.ndarray, target: Views, settings: TargetingSettings) -> None:
         check_picture(picture)
         views = checked_views(target)

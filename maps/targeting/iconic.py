@@ -18,6 +18,8 @@ DARK = 8
 """Added to the intensity, so that black has a vector too and its noise is not magnified."""
 BAND_CELLS = 20_000
 """How many cells are described at a time, so that their responses stay in the cache."""
+THREADED_CELLS = 100_000
+"""For fewer, starting threads costs more than it saves."""
 
 
 def gains_of(brightness: float, hue: float, colour_contrast: float) -> np.ndarray:
@@ -109,5 +111,5 @@ def described(channels: np.ndarray, gains: np.ndarray, margin: int = 0) -> Level
         rows = range(top, min(top + step, height))
         normalised(responses(channels, SIGMA, gains, rows), out=level.vectors[:, top : rows.stop])
 
-    list((in_parallel if height > 2 * step else map)(describe, range(0, height, step)))
+    list((in_parallel if height * width > THREADED_CELLS else map)(describe, range(0, height, step)))
     return level

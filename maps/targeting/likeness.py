@@ -8,7 +8,6 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
-from gazecast.maps.compiled import in_parallel
 from gazecast.maps.errors import InputError
 from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting import iconic
@@ -22,7 +21,7 @@ from gazecast.maps.targeting.views import Views, checked_views, neutral_colour
 
 REFERENCE_PX = 128
 """How tall a standing figure is in the views that `likeness_by_size` takes."""
-FIGURE_CELLS, FIGURE_SPACING = 22, 2
+FIGURE_CELLS, FIGURE_SPACING = 18, 2
 """Its height at the level of the pyramid where it is looked for, and the cells between its vectors."""
 ZOOMS = 2 ** np.linspace(LEVEL_OCTAVES[0], LEVEL_OCTAVES[-1], AT_ONCE)
 """The sizes between one level and the next."""
@@ -81,7 +80,7 @@ def likeness_by_size(picture: np.ndarray, views: Sequence[np.ndarray], sizes: np
         return iconic.enlarged(own, cell_squares, octaves.shape) * is_here
 
     wanted = [octave for octave in range(len(levels)) if (octaves == octave).any()]
-    values = sum(in_parallel(at_octave, wanted), np.zeros(octaves.shape, np.float32))
+    values = sum(map(at_octave, wanted), np.zeros(octaves.shape, np.float32))
     values = iconic.enlarged(values, step, picture.shape)
     return np.multiply(values, sizes > 0, out=values)
 
