@@ -1,6 +1,9 @@
 from .maps.angles import screen_ppd as screen_ppd
 from .maps.errors import GazecastError as GazecastError
 from .maps.errors import InputError as InputError
+from .maps.fitted.model import FittedModel as FittedModel
+from .maps.fitted.model import bundled_model as bundled_model
+from .maps.fitted.model import fitted as fitted
 from .maps.gaze.prediction import GazeWeights as GazeWeights
 from .maps.gaze.prediction import centre as centre
 from .maps.hiding_places import best_hiding_places as best_hiding_places
@@ -9,13 +12,19 @@ from .maps.pixelbank import Pixelbank as Pixelbank
 from .maps.pixelbank import Status as Status
 from .maps.salience import salience as salience
 from .maps.scoring.blur import blur as blur
+from .maps.scoring.multimatch import multimatch as multimatch
 from .maps.scoring.roc import auc as auc
 from .maps.scoring.saccades import PAPER_RULE as PAPER_RULE
 from .maps.scoring.saccades import FixationRule as FixationRule
+from .maps.targeting.likeness import likeness as likeness
+from .maps.targeting.saccades import Targeting as Targeting
+from .maps.targeting.saccades import saccadic_targeting as saccadic_targeting
+from .maps.targeting.settings import TargetingSettings as TargetingSettings
 from .render.plan_plot import save_plan as save_plan
 from .render.stage import render_frame as render_frame
 from .scenes.demo import DEMO_VIEW as DEMO_VIEW
 from .scenes.demo import demo_level as demo_level
+from .scenes.demo import demo_targets as demo_targets
 from .scenes.figure import Figure as Figure
 from .scenes.figure import Target as Target
 from .scenes.figure import default_figure as default_figure
@@ -38,11 +47,21 @@ from .scenes.view import View as View
 from .scenes.waypoints import Waypoints as Waypoints
 from .sim.explorer.explore import explore as explore
 from .sim.explorer.walker import Walker as Walker
+from .sim.fitting import Fit as Fit
+from .sim.fitting import fit as fit
+from .sim.motion import motion as motion
+from .sim.observers.detection import Detection as Detection
+from .sim.observers.likelihood import Likelihood as Likelihood
+from .sim.observers.observer import Eyes as Eyes
+from .sim.observers.observer import Observer as Observer
+from .sim.observers.search import Search as Search
+from .sim.observers.searching import search as search
 from .sim.pipeline import fill_pixelbank as fill_pixelbank
 from .sim.pipeline import map_view as map_view
 from .sim.result import ViewMaps as ViewMaps
 from .sim.scoring.comparison import score as score
 from .sim.scoring.scores import Scores as Scores
+from .sim.stored_view import StoredView as StoredView
 from .sim.targets import place_figures as place_figures
 
 __version__: str

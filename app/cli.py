@@ -10,12 +10,14 @@ import typer
 import gazecast
 from gazecast.commands.demo import demo
 from gazecast.commands.explore import explore
+from gazecast.commands.fit import fit
 from gazecast.commands.fixations import fixations
 from gazecast.commands.groups import with_groups
 from gazecast.commands.info import info
 from gazecast.commands.map import map_level
 from gazecast.commands.predict import predict
 from gazecast.commands.score import score
+from gazecast.commands.search import search
 from gazecast.maps.errors import GazecastError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -25,8 +27,10 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "explore": explore,
     "map": map_level,
     "predict": predict,
+    "search": search,
     "fixations": fixations,
     "score": score,
+    "fit": fit,
 }
 for name, command in COMMANDS.items():
     app.command(name)(with_groups(command))

@@ -22,9 +22,10 @@ PLACEMENT = np.dtype(
         *((name, np.float32) for name in ("visible_fraction", "contrast", "depth", "distance", "size_deg")),
         ("posture", "U9"),
         ("facing_deg", np.float32),
-        *((name, np.int32) for name in ("waypoint", "left", "top", "right", "bottom")),
+        *((name, np.int32) for name in ("waypoint", "left", "top", "right", "bottom", "pose")),
     ]
 )
+POSE = np.dtype([("posture", "U9"), ("turn_deg", np.float32)])
 
 
 class Status(IntEnum):
@@ -34,6 +35,7 @@ class Status(IntEnum):
     HIDDEN = 1
     OUTSIDE = 2
     TOO_NEAR = 3
+    NO_ROOM = 4
 
 
 class Entry(NamedTuple):
@@ -55,14 +57,16 @@ class Pixelbank:
 
     Attributes:
         shape: the frame's height and width.
-        status: uint8 (waypoints,), a `Status` for each waypoint.
+        poses: a structured array of each figure's `posture`, and its `turn_deg` from facing the observer.
+        statuses: uint8 (poses, waypoints), a `Status` for each placement, visible or not.
         placements: a structured array with a row for each visible figure; see docs/outputs.md for its columns.
         mask_words: uint16, all masks.
         mask_starts: int64 (placements,), where each mask starts.
     """
 
     shape: tuple[int, int]
-    status: np.ndarray
+    poses: np.ndarray
+    statuses: np.ndarray
     placements: np.ndarray
     mask_words: np.ndarray
     mask_starts: np.ndarray
@@ -116,9 +120,14 @@ class Pixelbank:
         return np.stack([self.placements[side] for side in ("left", "top", "right", "bottom")], axis=1)
 
     @property
+    def status(self) -> np.ndarray:
+        """uint8 (waypoints,): the first `Status` that any pose has there."""
+        return self.statuses.min(axis=0)
+
+    @property
     def counts(self) -> dict[str, int]:
         """How many waypoints have each status, by its name."""
-        return {status.name: int(np.count_nonzero(self.status == status)) for status in Status}
+        return dict(zip(Status.__members__, np.bincount(self.status, minlength=len(Status)).tolist(), strict=True))
 
     def save(self, path: str | PathLike[str]) -> None:
         save_arrays(path, *FORMAT, {name: np.asarray(getattr(self, name)) for name in self.__dataclass_fields__})
@@ -137,7 +146,7 @@ class Pixelbank:
         return bank
 
     def __repr__(self) -> str:
-        return f"Pixelbank({len(self.placements):,} of {len(self.status):,} figures visible)"
+        return f"Pixelbank({len(self.placements):,} of {self.statuses.size:,} figures visible)"
 
 
 def strips_across(left: Any, right: Any) -> Any:

@@ -1,6 +1,7 @@
 """The fast pixelbank: the level is drawn once, and each figure is rasterised alone and compared with that frame."""
 
 import threading
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -12,10 +13,10 @@ from gazecast.maps.pixelbank import Pixelbank, strips_across
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
 from gazecast.render.comparison import measure_background, measure_figure
-from gazecast.render.projection import Candidates, find_candidates
+from gazecast.render.projection import Candidates, Fits, find_candidates
 from gazecast.render.rasteriser import CELL, PROJECTED, cell_index, project, rasterise
-from gazecast.render.shading import facet_table, light_table
-from gazecast.render.sightings import SIGHTING, Batch, assemble
+from gazecast.render.shading import Light, all_sunlit, facet_table, light_of
+from gazecast.render.sightings import SIGHTING, Batch, Pose, assemble
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 
@@ -25,13 +26,24 @@ CELLS_PER_BATCH = 4_000_000
 
 
 def fast_pixelbank(
-    frame: Frame, points: np.ndarray, figure: Figure, min_distance: float, progress: Progress = silent
+    frame: Frame,
+    points: np.ndarray,
+    figures: Sequence[Figure],
+    min_distance: float,
+    progress: Progress = silent,
+    fits: Fits | None = None,
 ) -> Pixelbank:
-    """Stands the figure at each of `points`, float64 (n, 3), and measures what `frame` would show of it."""
-    backdrop = make_backdrop(frame)
-    status, candidates = find_candidates(frame, points, figure, min_distance)
-    candidates = uncovered(candidates, backdrop)
-    table, light = facet_table(figure), light_table(frame.lighting)
+    """Stands each figure at each of `points`, float64 (n, 3), and measures what `frame` would show of it."""
+    backdrop, poses = make_backdrop(frame), []
+    for figure in figures:
+        status, candidates = find_candidates(frame, points, figure, min_distance, fits)
+        poses.append(Pose(figure, status, _batches(frame, backdrop, figure, uncovered(candidates, backdrop))))
+        progress("Standing figures", len(poses), len(figures))
+    return assemble(frame, points, poses)
+
+
+def _batches(frame: Frame, backdrop: Backdrop, figure: Figure, candidates: Candidates) -> list[Batch]:
+    table, light = facet_table(figure), light_of(frame)
     left, top, right, bottom = candidates.boxes.T
     # Room for the background's margin too, generously.
     cells = (strips_across(left, right) + (right - left) // 256 + 2) * ((bottom - top) * 17 // 16 + 3)
@@ -41,18 +53,14 @@ def fast_pixelbank(
         # Each thread keeps its canvas, because touching new memory costs as much as drawing on it.
         if not hasattr(own, "scratch"):
             projected, canvas = lanes.aligned_zeros(len(table), PROJECTED, WIDTH), lanes.aligned_zeros(largest * CELL)
-            own.scratch = projected, canvas, np.empty(largest, np.uint16)
+            own.scratch = projected, canvas, np.empty(largest, np.uint16), all_sunlit(table)
         sightings, words = np.empty(len(rows), SIGHTING), np.empty(cells[rows].sum(), np.uint16)
         seen, used = _measure(
             candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words
         )
         return sightings[:seen], words[:used]
 
-    shares, batches = _shares(cells, len(figure.corners)), []
-    for batch in in_parallel(measure, shares):
-        batches.append(batch)
-        progress("Standing figures", len(batches), len(shares))
-    return assemble(frame, points, figure, status, batches)
+    return list(in_parallel(measure, _shares(cells, len(figure.corners))))
 
 
 def _shares(cells: np.ndarray, facets: int) -> list[np.ndarray]:
@@ -69,19 +77,19 @@ def _measure(
     candidates: Candidates,
     table: np.ndarray,
     to_pixels: np.ndarray,
-    light: np.ndarray,
+    light: Light,
     backdrop: Backdrop,
-    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     sightings: np.ndarray,
     words: np.ndarray,
 ) -> tuple[int, int]:
     """Returns how many sightings and how many mask words it wrote."""
-    projected, canvas, visible_words = scratch
+    projected, canvas, visible_words, sunlit = scratch
     seen = used = 0
     for index in range(len(candidates.waypoints)):
         x, y, z = candidates.offsets[index]
         left, top, right, bottom = candidates.boxes[index]
-        covered = project(table, (x, y, z), to_pixels, light, (left, top, right, bottom), projected)
+        covered = project(table, (x, y, z), to_pixels, light, sunlit, (left, top, right, bottom), projected)
         if covered[0] >= covered[2]:
             continue
         box = background_box(covered, backdrop.width, backdrop.height)

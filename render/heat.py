@@ -10,7 +10,7 @@ ALPHAS = np.interp(np.arange(256), (0, 128), (0.45, 1))
 OPACITY = 0.85
 MARK = 25, 227, 255
 """A colour that the palette lacks."""
-FULL_RANGE = "hiding", "blending", "relevance", "concealment"
+FULL_RANGE = "hiding", "blending", "relevance", "concealment", "motion"
 """Shown from 0 to 1. The other maps use a small part of that range, and are shown up to their peak."""
 
 

@@ -1,6 +1,7 @@
 """Where figures fall in the frame, and which are too near or outside it. Both pixelbank methods start here."""
 
 import math
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -21,6 +22,8 @@ SOLE_GAP = 0.002
 
 Row = tuple[np.float32, np.float32, np.float32, np.float32]
 Matrix = tuple[Row, Row, Row]
+Fits = Callable[[Figure, np.ndarray, np.ndarray], np.ndarray]
+"""Flags the points at which a figure has room, given the eye."""
 
 
 class Candidates(NamedTuple):
@@ -43,7 +46,7 @@ class Candidates(NamedTuple):
 
 
 def find_candidates(
-    frame: Frame, points: np.ndarray, figure: Figure, min_distance: float
+    frame: Frame, points: np.ndarray, figure: Figure, min_distance: float, fits: Fits | None = None
 ) -> tuple[np.ndarray, Candidates]:
     """Returns each waypoint's status, in which candidates count as hidden until they are drawn, and the candidates."""
     count = len(points)
@@ -55,7 +58,12 @@ def find_candidates(
     sides = np.array([[1, 0, 0.5], [-1, 0, width - 0.5], [0, 1, 0.5], [0, -1, height - 0.5]]) @ frame.to_pixels
     sides /= np.linalg.norm(sides, axis=1, keepdims=True) * np.linalg.norm(corners, axis=0).max()
     count = _find(points, frame.eye, frame.to_pixels, frame.size, sides, corners, float(min_distance), status, found)
-    return status, Candidates(*(values[:count] for values in found))
+    found = Candidates(*(values[:count] for values in found))
+    if fits is None:
+        return status, found
+    has_room = fits(figure, points[found.waypoints], frame.eye)
+    status[found.waypoints[~has_room]] = Status.NO_ROOM
+    return status, found.take(has_room)
 
 
 @inlined

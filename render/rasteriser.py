@@ -11,7 +11,7 @@ from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.contrast import Box
 from gazecast.maps.lanes import WIDTH
 from gazecast.render.projection import figure_to_pixels, transform
-from gazecast.render.shading import CORNERS, UNSEEN, Vector, field, offset_and_sun, shade
+from gazecast.render.shading import CORNERS, UNSEEN, Light, Vector, field, setting_of, shade
 
 SUBPIXELS = 256
 X, Y, NEARNESS, COLOUR, LEFT, TOP, RIGHT, BOTTOM, SLOPE_X, SLOPE_Y, SIDE, PROJECTED = (
@@ -40,14 +40,20 @@ def cell_index(box: Box, strip: int, row: int) -> int:
 
 @kernel
 def project(
-    table: np.ndarray, offset: Vector, to_pixels: np.ndarray, light: np.ndarray, limit: Box, projected: np.ndarray
+    table: np.ndarray,
+    offset: Vector,
+    to_pixels: np.ndarray,
+    light: Light,
+    sunlit: np.ndarray,
+    limit: Box,
+    projected: np.ndarray,
 ) -> Box:
     """Fills `projected` (blocks, PROJECTED, WIDTH), and returns the part of `limit` that facets may cover.
 
     A facet's SIDE is 1 or -1 by its winding in the picture, and 0 if it covers nothing.
     """
     matrix = figure_to_pixels(to_pixels, offset)
-    own_offset, to_sun = offset_and_sun(offset, light)
+    setting = setting_of(table, offset, light, sunlit)
     least_left, least_top = lanes.spread(limit[2]), lanes.spread(limit[3])
     greatest_right, greatest_bottom = lanes.spread(limit[0]), lanes.spread(limit[1])
     for block in range(len(table)):
@@ -60,7 +66,7 @@ def project(
         right = lanes.minimum(lanes.ceil(lanes.maximum(x0, lanes.maximum(x1, x2))), limit[2])
         bottom = lanes.minimum(lanes.ceil(lanes.maximum(y0, lanes.maximum(y1, y2))), limit[3])
         area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
-        colour = shade(table, block, own_offset, to_sun, light)
+        colour = shade(table, block, setting, light, sunlit)
         drawn = (colour != UNSEEN) & (left < right) & (top < bottom) & (area != 0)
         slope_x = ((near1 - near0) * (y2 - y0) - (near2 - near0) * (y1 - y0)) / area
         slope_y = ((near2 - near0) * (x1 - x0) - (near1 - near0) * (x2 - x0)) / area

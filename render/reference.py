@@ -1,13 +1,16 @@
 """The paper's pixelbank: Panda3D draws the whole scene once for each waypoint. It is the fast method's oracle."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
 from gazecast.maps.contrast import background_box
 from gazecast.maps.pixelbank import Pixelbank, pack_mask
 from gazecast.maps.progress import Progress, silent
-from gazecast.render.projection import find_candidates
-from gazecast.render.sightings import SIGHTING, Batch, assemble
+from gazecast.render.projection import Fits, find_candidates
+from gazecast.render.shading import light_of
+from gazecast.render.sightings import SIGHTING, Batch, Pose, assemble
 from gazecast.render.stage import Stage, metres
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
@@ -19,30 +22,33 @@ def reference_pixelbank(
     view: View,
     frame: Frame,
     points: np.ndarray,
-    figure: Figure,
+    figures: Sequence[Figure],
     min_distance: float,
     progress: Progress = silent,
+    fits: Fits | None = None,
 ) -> Pixelbank:
     """As `fast_pixelbank`, where `frame` is what `stage` shows from `view`."""
-    status, candidates = find_candidates(frame, points, figure, min_distance)
-    batches, nearest_surface = [], float(frame.depth.min())
-    for done, (waypoint, offset, _, nearest) in enumerate(zip(*candidates, strict=True), 1):
-        near = min(nearest_surface, nearest) / 2  # as far as can be, which makes the z-buffer finest
-        if batch := _measure(stage, view, frame, Target(figure, tuple(frame.eye + offset)), waypoint, near):
-            batches.append(batch)
-        progress("Drawing a frame for each waypoint", done, len(candidates.waypoints))
-    return assemble(frame, points, figure, status, batches)
+    poses, nearest_surface = [], float(frame.depth.min())
+    for figure in figures:
+        status, candidates = find_candidates(frame, points, figure, min_distance, fits)
+        poses.append(Pose(figure, status, []))
+        for done, (waypoint, offset, _, nearest) in enumerate(zip(*candidates, strict=True), 1):
+            near = min(nearest_surface, nearest) / 2  # as far as can be, which makes the z-buffer finest
+            if batch := _measure(stage, view, frame, Target(figure, tuple(frame.eye + offset)), waypoint, near):
+                poses[-1].batches.append(batch)
+            progress("Drawing a frame for each waypoint", done, len(candidates.waypoints))
+    return assemble(frame, points, poses)
 
 
 def _measure(stage: Stage, view: View, frame: Frame, target: Target, waypoint: int, near: float) -> Batch | None:
-    with stage.drawn(view, frame.lighting, [target], near, with_level=False) as (_, z):
+    with stage.drawn(view, light_of(frame), [target], near, with_level=False) as (_, z):
         silhouette = z < 1
     if not silhouette.any():
         return None
     left, top, right, bottom = background_box(_box(silhouette), *frame.size)
     window = np.s_[top:bottom, left:right]
 
-    with stage.drawn(view, frame.lighting, [target], near) as (pixels, z):
+    with stage.drawn(view, light_of(frame), [target], near) as (pixels, z):
         colour, depth = pixels[window].copy(), metres(z[window], near)
     level_depth, silhouette = frame.depth[window], silhouette[window]
     visible = colour[..., 3] == 255

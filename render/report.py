@@ -21,13 +21,16 @@ from gazecast.scenes.view import View
 from gazecast.scenes.waypoints import Waypoints
 
 LAYERS = {
-    "gaze": "Where a searcher is predicted to look: hiding, concealment, salience and a pull to the centre.",
+    "gaze": "Where a searcher is predicted to look: hiding, concealment, fitted, likeness and any motion.",
     "hiding": "Where a figure could show a little and hide the rest: 1 \N{MINUS SIGN} the least visible fraction.",
     "concealment": "Where a figure would both blend in and look small.",
     "blending": "Where a figure would match its background, however near: 1 \N{MINUS SIGN} the least contrast.",
     "relevance": "The mean of hiding and blending, as Jungkunz and Darken define it.",
     "salience": "What stands out in the picture by brightness, colour and orientation.",
     "combined": "The mean of relevance and salience, the best predictor in Jungkunz and Darken's study.",
+    "fitted": "Where people look in a picture that they search, by features fitted to recordings of photographs.",
+    "likeness": "What resembles the figure, at the size that it would have there.",
+    "motion": "What moved since the previous frame, less the camera's own movement.",
 }
 COLUMNS = "x", "y", "z", "depth", "visible_fraction", "contrast", "left", "top", "right", "bottom"
 OUT_OF_VIEW, HIDDEN = (214, 219, 224), (120, 170, 205)
@@ -39,16 +42,18 @@ def report_page(
     level: Level,
     view: View,
     frame: Frame,
-    figure: Figure,
+    figures: Sequence[Figure],
     waypoints: Waypoints,
     pixelbank: Pixelbank,
     maps: Mapping[str, np.ndarray],
     notes: Sequence[str],
+    replay: Mapping[str, Any] | None,
 ) -> str:
     placements = pixelbank.placements
     best = best_hiding_places(pixelbank)
     layers = {}
-    for name, meaning in LAYERS.items():
+    shown = {name: meaning for name, meaning in LAYERS.items() if name != "motion" or maps[name].any()}
+    for name, meaning in shown.items():
         picture, top = shades(maps[name], name)
         layers[name] = {"meaning": meaning, "top": top, "picture": uri(png(picture), "png")}
     table = np.column_stack([*(placements[name] for name in COLUMNS), pixelbank.mask_starts])
@@ -66,11 +71,12 @@ def report_page(
         level=level,
         view=view,
         notes=notes,
-        layers=LAYERS,
+        layers=shown,
+        search=replay,
         opacity=OPACITY,
         counts=pixelbank.counts,
         scene=uri(jpeg(frame.colour), "jpeg"),
-        places=list(zip(placements[best], _thumbnails(level, view, frame, figure, placements[best]), strict=True)),
+        places=list(zip(placements[best], _thumbnails(level, view, frame, figures, placements[best]), strict=True)),
         key={"hidden": HIDDEN, "out of view": OUT_OF_VIEW},
         data=data,
     )
@@ -82,7 +88,8 @@ def _plan(level: Level, frame: Frame, waypoints: Waypoints, pixelbank: Pixelbank
     seen = waypoints.points[placements["waypoint"]] if len(placements) else waypoints.points
     sheet = Sheet.around(np.vstack([seen, frame.eye + 4, frame.eye - 4]), PLAN_PIXELS, aspect=1.2)
     colours = np.where((pixelbank.status == Status.HIDDEN)[:, None], HIDDEN, OUT_OF_VIEW).astype(np.uint8)
-    colours[placements["waypoint"]] = PALETTE[np.rint(255 * (1 - placements["visible_fraction"])).astype(int)]
+    best_last = placements[np.argsort(-placements["visible_fraction"], kind="stable")]
+    colours[best_last["waypoint"]] = PALETTE[np.rint(255 * (1 - best_last["visible_fraction"])).astype(int)]
     shown = storeys(waypoints)
     return {
         "low": sheet.low.tolist(),
@@ -111,11 +118,11 @@ def _cone(frame: Frame, sheet: Sheet, floor: float) -> np.ndarray:
     return frame.eye[:2] + corners[cv2.convexHull(corners.astype(np.float32), returnPoints=False).ravel().astype(int)]
 
 
-def _thumbnails(level: Level, view: View, frame: Frame, figure: Figure, places: np.ndarray) -> list[str]:
+def _thumbnails(level: Level, view: View, frame: Frame, figures: Sequence[Figure], places: np.ndarray) -> list[str]:
     """Close-ups of the figure standing at each place."""
     if not len(places):
         return []
-    targets = [Target(figure, point) for point in places[["x", "y", "z"]].tolist()]
+    targets = [Target(figures[pose], (x, y, z)) for pose, x, y, z in places[["pose", "x", "y", "z"]].tolist()]
     picture = stage_of(level).frame(view, frame.lighting, targets).colour
     width, height = frame.size
     thumbnails = []

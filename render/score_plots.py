@@ -1,4 +1,4 @@
-"""The ROC curves of the paper's figure 6, and its sweep over mixing weights."""
+"""The ROC curves of the paper's figure 6, its sweep over mixing weights, and what scanpaths are made of."""
 
 import io
 import math
@@ -16,6 +16,7 @@ from gazecast.maps.scoring.roc import FALSE_POSITIVE_RATES
 DPI, PANEL_INCHES, MARGIN_INCHES = 120, 2.5, 0.6
 MOST_COLUMNS, MOST_CURVES = 5, 300
 INK = "#0a6ebd"
+MEASURE_TITLES = {"saccade_deg": "saccade length (degrees)", "duration_ms": "fixation duration (ms)"}
 
 
 def roc_plot(curves: Mapping[str, np.ndarray], summary: pl.DataFrame) -> bytes:
@@ -46,6 +47,22 @@ def mixing_plot(mixing: pl.DataFrame) -> bytes:
         axes.set(xlim=(-0.03, 1.03), ylabel="mean AUC")
         axes.set_xlabel(f"weight of {_short(pair['first'][0])}", parse_math=False)
         axes.set_title(f"{_short(pair['first'][0])} with {_short(pair['second'][0])}", parse_math=False, size=11)
+    return _png(figure)
+
+
+def distribution_plot(distributions: pl.DataFrame) -> bytes:
+    """A PNG of the cumulative distributions of saccade length and fixation duration. The last set is people's."""
+    names, measures = distributions["scanpaths"].unique(maintain_order=True), distributions.partition_by("measure")
+    figure, panels = _panels(len(measures), 1.7 * PANEL_INCHES)
+    for axes, measure in zip(panels, measures, strict=True):
+        for number, name in enumerate(names):
+            rows, is_people = measure.filter(scanpaths=name)[1:-1], name == names[-1]
+            axes.plot(
+                rows["value"], rows["percentile"], color="black" if is_people else f"C{number}", lw=1.4 + is_people
+            )
+        axes.set(xlabel=MEASURE_TITLES[measure["measure"][0]], ylabel="percentile", xlim=(0, None), ylim=(0, 100))
+    for text in panels[0].legend(panels[0].lines, [" " + _short(name) for name in names], frameon=False).get_texts():
+        text.set_parse_math(False)
     return _png(figure)
 
 

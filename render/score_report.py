@@ -9,8 +9,10 @@ import polars as pl
 
 from gazecast.maps.pyramid import check_picture
 from gazecast.maps.scoring.metrics import METRICS
+from gazecast.maps.scoring.multimatch import DIMENSIONS
 from gazecast.render.heat import MARK, heat_picture, jpeg
 from gazecast.render.pages import page, uri
+from gazecast.render.score_plots import distribution_plot
 
 THUMBNAIL_SIDE, MOST_DOTS, MOST_ROWS = 400, 1500, 2000
 
@@ -48,6 +50,8 @@ def score_page(
     summary: pl.DataFrame,
     wins: pl.DataFrame,
     mixing: pl.DataFrame,
+    scanpaths: pl.DataFrame,
+    distributions: pl.DataFrame,
     plots: Mapping[str, bytes],
     examples: Sequence[Example],
     settings: Mapping[str, Any],
@@ -68,6 +72,12 @@ def score_page(
         fixation_count=pictures["fixations"].sum(),
         off_count=pictures["off_picture"].sum(),
         best_mixes=best_mixes.to_dicts(),
+        dimensions=DIMENSIONS,
+        similarities=scanpaths.group_by("scanpaths", maintain_order=True).agg(pl.col(DIMENSIONS).mean()).to_dicts(),
+        quartiles=distributions.filter(pl.col("percentile").is_in([25, 50, 75])).rows_by_key(
+            ["scanpaths", "measure"], named=True
+        ),
+        distributions=uri(distribution_plot(distributions), "png") if len(distributions) else None,
         plots={name: uri(plot, "png") for name, plot in plots.items()},
         examples=[(name, [uri(thumbnail, "jpeg") for thumbnail in thumbnails]) for name, thumbnails in examples],
         settings=settings,

@@ -1,9 +1,12 @@
 """What either method measures of each drawn figure, and the pixelbank that follows from it."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 import numpy as np
 
 from gazecast.maps.contrast import contrast
-from gazecast.maps.pixelbank import PLACEMENT, Pixelbank, Status
+from gazecast.maps.pixelbank import PLACEMENT, POSE, Pixelbank, Status
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 
@@ -21,14 +24,26 @@ Batch = tuple[np.ndarray, np.ndarray]
 """The sightings of some visible figures, and the mask words that their `mask_start` counts in."""
 
 
-def assemble(frame: Frame, points: np.ndarray, figure: Figure, status: np.ndarray, batches: list[Batch]) -> Pixelbank:
-    """Joins batches into a pixelbank whose placements are in the waypoints' order."""
+class Pose(NamedTuple):
+    """One figure at all waypoints. In `status`, those that were drawn count as hidden."""
+
+    figure: Figure
+    status: np.ndarray
+    batches: list[Batch]
+
+
+def assemble(frame: Frame, points: np.ndarray, poses: Sequence[Pose]) -> Pixelbank:
+    """Joins batches into a pixelbank whose placements are in the order of the waypoints, and then of the poses."""
+    batches = [batch for pose in poses for batch in pose.batches]
     seen = np.concatenate([np.empty(0, SIGHTING), *(sightings for sightings, _ in batches)])
     words = np.concatenate([np.empty(0, np.uint16), *(words for _, words in batches)])
     firsts = np.cumsum([0, *(len(words) for _, words in batches)])[:-1]
     seen["mask_start"] += np.repeat(firsts, [len(sightings) for sightings, _ in batches])
-    seen = seen.take(np.argsort(seen["waypoint"]))
-    status[seen["waypoint"]] = Status.VISIBLE
+    pose_of = np.repeat(np.arange(len(poses)), [sum(len(each) for each, _ in pose.batches) for pose in poses])
+    order = np.argsort(seen["waypoint"] * len(poses) + pose_of)
+    seen, pose_of, statuses = seen.take(order), pose_of[order], np.array([pose.status for pose in poses])
+    statuses[pose_of, seen["waypoint"]] = Status.VISIBLE
+    described = np.array([(figure.posture, figure.turn_deg) for figure, _, _ in poses], POSE)
 
     placements = np.empty(len(seen), PLACEMENT)
     for name in ("waypoint", "visible_px", "total_px", "depth", "left", "top", "right", "bottom"):
@@ -42,8 +57,16 @@ def assemble(frame: Frame, points: np.ndarray, figure: Figure, status: np.ndarra
         seen["figure_squares"], seen["visible_px"], seen["background_squares"], seen["background_px"]
     )
     # From the figure's length and not from its pixels, which the frame's edge cuts although it is no cover.
-    length = np.ptp(figure.bounds, axis=0).max()
+    length = np.array([_length(pose.figure) for pose in poses])[pose_of]
     placements["size_deg"] = np.degrees(2 * np.arctan2(length * np.sqrt(fraction) / 2, distance))
-    placements["posture"] = figure.posture
-    placements["facing_deg"] = np.degrees(np.arctan2(to_eye[:, 0], to_eye[:, 1])) % 360
-    return Pixelbank(frame.size[::-1], status, placements, words, np.ascontiguousarray(seen["mask_start"]))
+    placements["pose"], placements["posture"] = pose_of, described["posture"][pose_of]
+    placements["facing_deg"] = (
+        np.degrees(np.arctan2(to_eye[:, 0], to_eye[:, 1])) - described["turn_deg"][pose_of]
+    ) % 360
+    starts = np.ascontiguousarray(seen["mask_start"])
+    return Pixelbank(frame.size[::-1], described, statuses, placements, words, starts)
+
+
+def _length(figure: Figure) -> float:
+    """Its greater extent across the line of sight, for an observer at its own level."""
+    return float(np.ptp(figure.bounds, axis=0)[::2].max())

@@ -1,7 +1,9 @@
 """Draws a level, and figures in it, with Panda3D."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import replace
+from functools import partial
 from weakref import WeakKeyDictionary
 
 import cv2
@@ -10,12 +12,13 @@ from panda3d import core
 
 from gazecast.render.nodes import figure_node, level_node
 from gazecast.render.offscreen import offscreen
-from gazecast.render.shading import lit_facets
+from gazecast.render.shading import Light, light_of, lit_facets
+from gazecast.render.weather import shadow_maps, weather
 from gazecast.scenes.figure import Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
-from gazecast.scenes.lighting import DAYLIGHT, Lighting
-from gazecast.scenes.view import NEAR, View
+from gazecast.scenes.lighting import DAYLIGHT, UNLIT, Lighting
+from gazecast.scenes.view import NEAR, Point, View
 
 TOP_ROW_FIRST = np.diag([1.0, -1.0, 1.0, 1.0])
 FAR_OFF = 20.0
@@ -23,6 +26,8 @@ FAR_OFF = 20.0
 
 The usual one leaves the z-buffer too coarse there: at 200 m, flat ground would hide a figure's boots.
 """
+FOG_DEPTH = 100.0
+"""Metres of fog overhead, through which the sky shows."""
 
 
 class Stage:
@@ -34,39 +39,70 @@ class Stage:
 
     def frame(self, view: View, lighting: Lighting = DAYLIGHT, targets: Sequence[Target] = ()) -> Frame:
         """Renders the level under a sky, with any targets standing in it."""
-        frame = self._frame(view, lighting, targets, NEAR)
-        if FAR_OFF < (nearest := float(frame.depth.min())) < np.inf:
-            frame = self._frame(view, lighting, targets, near=nearest / 2)
-        _paint_sky(frame)
-        return frame
+        return self.frames(view, lighting, targets)[1]
 
-    def _frame(self, view: View, lighting: Lighting, targets: Sequence[Target], near: float) -> Frame:
-        with self.drawn(view, lighting, targets, near) as (pixels, z):
+    def frames(self, view: View, lighting: Lighting, targets: Sequence[Target]) -> tuple[Frame, Frame]:
+        """As `frame`, without the targets and with them."""
+        empty = self._bare_frame(view, lighting, NEAR)
+        if FAR_OFF < (nearest := float(empty.depth.min())) < np.inf:
+            empty = self._bare_frame(view, lighting, near=nearest / 2)
+        near, sunless = -empty.projection[2, 3] / 2, empty.colour
+        if lighting.shadows:
+            sunless = self._bare_frame(view, lighting.model_copy(update={"sun": (0, 0, 0)}), near).colour
+            empty = replace(empty, shadows=shadow_maps(empty, partial(self._depth_from_sun, view.eye)))
+        if lighting.shadows or lighting.visibility:
+            weather(empty, sunless)
+        _paint_sky(empty)
+        if not targets:
+            return empty, empty
+        colour, depth = empty.colour.copy(), empty.depth.copy()
+        near = max(
+            min(near, *(np.dot(-view.matrix[2, :3], np.subtract(t.position, view.eye)) / 2 for t in targets)), NEAR
+        )
+        with self.drawn(view, light_of(empty), targets, near) as (pixels, z):
+            shown = np.nonzero(pixels[..., 3])
+            colour[shown], depth[shown] = pixels[shown][:, :3], metres(z[shown], near)
+        return empty, replace(empty, colour=colour, depth=depth)
+
+    def _bare_frame(self, view: View, lighting: Lighting, near: float) -> Frame:
+        with self._drawn(_to_clip(view, near), view.eye, view.size, lighting) as (pixels, z):
             colour = cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
             return Frame(colour, metres(z, near), view.matrix, view.projection_from(near), lighting)
 
-    @contextmanager
+    def _depth_from_sun(self, eye: Point, to_clip: np.ndarray, side: int) -> np.ndarray:
+        with self._drawn(to_clip, eye, (side, side), UNLIT) as (_, z):
+            return z.copy()
+
     def drawn(
-        self, view: View, lighting: Lighting, targets: Sequence[Target], near: float, with_level: bool = True
+        self, view: View, light: Light, targets: Sequence[Target], near: float, with_level: bool = True
+    ) -> AbstractContextManager[tuple[np.ndarray, np.ndarray]]:
+        """Lends RGBA bytes and the z-buffer. Alpha is 255 where a target shows. The level has no shadows or fog."""
+        nodes = [figure_node(*lit_facets(t.figure, np.subtract(t.position, view.eye), light)) for t in targets]
+        return self._drawn(_to_clip(view, near), view.eye, view.size, light if with_level else None, nodes)
+
+    @contextmanager
+    def _drawn(
+        self,
+        to_clip: np.ndarray,
+        eye: Point,
+        size: tuple[int, int],
+        level_light: Light | Lighting | None,
+        figures: Sequence[core.NodePath] = (),
     ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-        """Lends RGBA bytes and the z-buffer. Alpha is 255 where a target shows, and 0 elsewhere."""
-        rotation = view.matrix
-        rotation[:3, 3] = 0  # vectors start at the eye, which keeps float32 precise
-        to_clip = TOP_ROW_FIRST @ view.projection_from(near) @ rotation
         scene = core.NodePath("scene")
-        scene.set_shader_input("to_clip", _panda_matrix(to_clip))
-        if with_level:
+        scene.set_shader_input("to_clip", core.Mat4(*to_clip.T.ravel()))
+        if level_light is not None:
             self._level_node.instance_to(scene)
             scene.set_shader_inputs(
-                eye=core.Vec3(*(view.eye - self._origin)),
-                ambient=core.Vec3(*lighting.ambient),
-                sun=core.Vec3(*lighting.sun),
-                to_sun=core.Vec3(*lighting.to_sun),
+                eye=core.Vec3(*(eye - self._origin)),
+                ambient=core.Vec3(*level_light.ambient),
+                sun=core.Vec3(*level_light.sun),
+                to_sun=core.Vec3(*level_light.to_sun),
             )
-        for target in targets:
-            figure_node(*lit_facets(target.figure, np.subtract(target.position, view.eye), lighting)).reparent_to(scene)
+        for figure in figures:
+            figure.reparent_to(scene)
         try:
-            with offscreen().drawn(scene, view.size) as pictures:
+            with offscreen().drawn(scene, size) as pictures:
                 yield pictures
         finally:
             scene.node().remove_all_children()
@@ -97,8 +133,10 @@ def metres(z: np.ndarray, near: float) -> np.ndarray:
         return np.float32(near) / (1 - z)
 
 
-def _panda_matrix(matrix: np.ndarray) -> core.Mat4:
-    return core.Mat4(*matrix.T.ravel())
+def _to_clip(view: View, near: float) -> np.ndarray:
+    rotation = view.matrix
+    rotation[:3, 3] = 0  # vectors start at the eye, which keeps float32 precise
+    return TOP_ROW_FIRST @ view.projection_from(near) @ rotation
 
 
 def _paint_sky(frame: Frame) -> None:
@@ -108,5 +146,6 @@ def _paint_sky(frame: Frame) -> None:
     rays = frame.rays(centres[:, None] * height - 0.5, centres * width - 0.5)
     rise = np.maximum(rays[..., 2:] / np.linalg.norm(rays, axis=-1, keepdims=True), 0)
     horizon, zenith = np.array(frame.lighting.horizon), np.array(frame.lighting.zenith)
-    sky = np.rint(zenith + (horizon - zenith) * (1 - rise) ** 4).astype(np.uint8)
+    clear = np.exp(-frame.lighting.extinction * FOG_DEPTH / np.maximum(rise, 1e-6))
+    sky = np.rint(horizon + (zenith - horizon) * (1 - (1 - rise) ** 4) * clear).astype(np.uint8)
     cv2.copyTo(cv2.resize(sky, frame.size), np.isinf(frame.depth).view(np.uint8), frame.colour)

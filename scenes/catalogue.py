@@ -36,7 +36,7 @@ class Entry:
 def maps_for(names: Sequence[str], source: Source, label: str) -> list[Entry]:
     """`source` may be written DIR:MAP. A folder from `map` or `sweep` has the layer `label` if none is given."""
     if not isinstance(source, str | os.PathLike):
-        return _from_memory(names, source, f"map in {label}")
+        return from_memory(names, source, f"map in {label}")
     folder, layer = os.fspath(source), None
     if not Path(folder).is_dir() and (named := re.fullmatch(r"(..+|\.):(\w+)", folder)):
         folder, layer = named.groups()
@@ -49,9 +49,21 @@ def maps_for(names: Sequence[str], source: Source, label: str) -> list[Entry]:
 
 def pictures_for(names: Sequence[str], source: Source) -> list[Entry]:
     if not isinstance(source, str | os.PathLike):
-        return _from_memory(names, source, "picture in images")
+        return from_memory(names, source, "picture in images")
     paths = _paths(names, Path(source), PICTURE_SUFFIXES, "scene.png", "picture")
     return [Entry(str(path), partial(load_picture, path), partial(picture_shape, path)) for path in paths]
+
+
+def targets_for(names: Sequence[str], target: Any) -> list[Callable[[], Any]]:
+    """What loads each picture's target, with its alpha. `target` is None, one for all, or a `Source`."""
+    is_path = isinstance(target, str | os.PathLike)
+    if is_path and Path(target).is_dir():
+        paths = _paths(names, Path(target), PICTURE_SUFFIXES, "scene.png", "target")
+        return [partial(load_picture, path, keep_alpha=True) for path in paths]
+    if callable(target) or isinstance(target, Mapping):
+        return [entry.load for entry in from_memory(names, target, "target")]
+    one = load_picture(target, keep_alpha=True) if is_path else target
+    return [lambda: one] * len(names)
 
 
 def spelling(name: str) -> str:
@@ -59,12 +71,29 @@ def spelling(name: str) -> str:
     return unicodedata.normalize("NFC", name).replace("\\", "/").casefold()
 
 
+def bare_name(name: str) -> str:
+    """Less its suffix, if that is a picture's."""
+    base, dot, suffix = name.rpartition(".")
+    return base if base and dot + suffix.lower() in PICTURE_SUFFIXES else name
+
+
 def stem(name: str) -> str:
-    base, dot, suffix = spelling(name).rpartition(".")
-    return base if base and dot + suffix in PICTURE_SUFFIXES else spelling(name)
+    return spelling(bare_name(name))
 
 
-def _from_memory(names: Sequence[str], source: Any, kind: str) -> list[Entry]:
+def refuse_shared_stems(paths: Sequence[Path]) -> None:
+    """Whatever their case, since many file systems ignore it."""
+    seen: dict[str, Path] = {}
+    for path in paths:
+        if (key := spelling(path.name if path.is_dir() else path.stem)) in seen:
+            raise InputError(
+                f"{seen[key]} and {path} would both be written as {path.stem}. "
+                "Rename one, or run them into separate folders."
+            )
+        seen[key] = path
+
+
+def from_memory(names: Sequence[str], source: Any, kind: str) -> list[Entry]:
     if callable(source):
         return [Entry(f"the {kind} for {name}", partial(source, name)) for name in names]
     if not isinstance(source, Mapping):
@@ -100,7 +129,11 @@ def _files(folder: Path, suffixes: Sequence[str], in_a_view: str) -> Iterator[tu
             continue
         for name in files:
             base, suffix = os.path.splitext(name)  # noqa: PTH122
-            if suffix.lower() in suffixes and not name.startswith(".") and not base.endswith(".preview"):
+            if (
+                suffix.lower() in suffixes
+                and not name.startswith(".")
+                and not base.endswith((".preview", ".scanpaths"))
+            ):
                 yield (inner / base).as_posix(), Path(place, name)
 
 

@@ -1,15 +1,17 @@
 """The person being searched for."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache
+from numbers import Integral
 from os import PathLike
 from typing import Literal, Self
 
 import numpy as np
 
 from gazecast.assets.figure import POSTURES, Posture, build_figure
-from gazecast.maps.errors import InputError
+from gazecast.maps.errors import InputError, expect
 from gazecast.scenes.facets import coloured_facets, outward_shells
 from gazecast.scenes.level import Level
 from gazecast.scenes.loading import load_level
@@ -18,7 +20,7 @@ HEIGHTS = 0.5, 2.8
 """The least and the greatest height of a figure file, in metres."""
 FIGURE_MAKERS = "default_figure(posture) or gazecast.load_figure(path)"
 MAX_WIDTH = 3.0
-MAX_TRIANGLES = 500_000
+MAX_TRIANGLES, MAX_POSES = 500_000, 64
 ORIGIN_TOLERANCE = 0.25
 """A file's origin is kept as the figure's axis if it lies within this many metres of the figure's middle."""
 
@@ -31,12 +33,21 @@ class Figure:
         corners: float32 (facets, 3, 3), in metres.
         colours: float32 (facets, 3), unlit, 0-255.
         closed: bool (facets,), whether a facet is part of a closed shell, wound so that only its front can be seen.
+        turn_deg: how far it has been `turned` from that.
     """
 
     corners: np.ndarray
     colours: np.ndarray
     closed: np.ndarray
     posture: Posture = "standing"
+    turn_deg: float = 0.0
+
+    def turned(self, degrees: float) -> Self:
+        """The figure turned anticlockwise, seen from above, so that it no longer faces the observer."""
+        if not math.isfinite(degrees):
+            raise InputError(f"A figure is turned by a number of degrees, not by {degrees}.")
+        corners = (self.corners @ _turn(degrees).T).astype(np.float32)
+        return replace(self, corners=corners, turn_deg=(self.turn_deg + degrees) % 360) if degrees else self
 
     @classmethod
     def from_model(cls, model: Level, to_figure: np.ndarray, posture: Posture = "standing") -> Self:
@@ -59,7 +70,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Target:
-    """A figure that stands in the scene at a world point, facing the observer."""
+    """A figure that stands in the scene at a world point, facing the observer unless it is turned."""
 
     figure: Figure
     position: tuple[float, float, float]
@@ -107,9 +118,23 @@ def load_figure(
             "which no person is. Give its height in metres with --figure-height, or, if it lies on its side, "
             "its up axis with --figure-up."
         )
-    cosine, sine = math.cos(math.radians(heading)), math.sin(math.radians(heading))
-    turn = scale * np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
+    turn = scale * _turn(heading)
     return Figure.from_model(model, np.column_stack([turn, -turn @ _footing(model, scale)]))
+
+
+def poses(figures: Figure | Sequence[Figure] | None = None, facings: int = 1) -> list[Figure]:
+    """Each figure in that many evenly spaced facings, the first towards the observer. By default the bundled one."""
+    figures = [default_figure()] if figures is None else figures if isinstance(figures, Sequence) else [figures]
+    for figure in figures:
+        expect(figure, Figure, FIGURE_MAKERS)
+    if not isinstance(facings, Integral) or not 1 <= len(figures) * facings <= MAX_POSES:
+        raise InputError(f"Give from 1 to {MAX_POSES} poses, not {len(figures)} postures in {facings} --facings.")
+    return [figure.turned(360 * number / facings) for figure in figures for number in range(facings)]
+
+
+def _turn(degrees: float) -> np.ndarray:
+    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cosine, -sine, 0], [sine, cosine, 0], [0, 0, 1]])
 
 
 def _footing(model: Level, scale: float) -> np.ndarray:

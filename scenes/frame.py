@@ -8,6 +8,7 @@ import numpy as np
 
 from gazecast.maps.errors import InputError
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
+from gazecast.scenes.shadows import NO_SHADOWS, ShadowMaps
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -19,6 +20,7 @@ class Frame:
         depth: float32 (height, width), metres along the view axis; infinite for sky.
         view: 4 x 4, world to camera coordinates (x right, y up, z towards the viewer), for column vectors.
         projection: 4 x 4, camera to clip coordinates, by OpenGL's convention.
+        shadows: what darkens a figure. `render_frame` makes them if the lighting has shadows.
     """
 
     colour: np.ndarray
@@ -26,6 +28,7 @@ class Frame:
     view: np.ndarray
     projection: np.ndarray
     lighting: Lighting = DAYLIGHT
+    shadows: ShadowMaps = NO_SHADOWS
 
     def __post_init__(self) -> None:
         if self.colour.dtype != np.uint8 or self.depth.ndim != 2 or self.colour.shape != (*self.depth.shape, 3):
@@ -70,6 +73,11 @@ class Frame:
     def rays(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """(..., 3): the world vectors from the eye through pixels, each reaching a depth of 1 m."""
         return np.stack(np.broadcast_arrays(columns, rows, 1.0), axis=-1) @ np.linalg.inv(self.to_pixels).T
+
+    def point_at(self, row: float, column: float) -> np.ndarray:
+        """The world point that the nearest pixel shows; NaN for sky."""
+        depth = self.depth[round(row), round(column)]
+        return self.eye + self.rays(np.array(row), np.array(column)) * (depth if depth < np.inf else np.nan)
 
     def __repr__(self) -> str:
         return "Frame({} x {})".format(*self.size)

@@ -1,5 +1,6 @@
 """The light that falls on level and figure alike."""
 
+import math
 from typing import Annotated
 
 import numpy as np
@@ -13,13 +14,15 @@ Byte = Annotated[int, Field(ge=0, le=255)]
 
 
 class Lighting(Settings):
-    """A surface shows its colour x (`ambient` + `sun` x the cosine of its angle to the sun), with no shadows.
+    """A surface shows its colour x (`ambient` + `sun` x the cosine of its angle to the sun).
 
     Attributes:
         ambient, sun: red, green and blue strengths.
         sun_azimuth: degrees clockwise from +Y, seen from above.
         sun_elevation: degrees above the horizon.
-        horizon, zenith: the sky's colours, 0-255.
+        horizon, zenith: the sky's colours, 0-255. Fog has the horizon's.
+        shadows: whether the level casts them, on itself and on the figure.
+        visibility: the metres at which fog leaves 2% of a thing's contrast; None for no fog.
     """
 
     ambient: tuple[Strength, Strength, Strength] = (0.55, 0.55, 0.55)
@@ -28,6 +31,13 @@ class Lighting(Settings):
     sun_elevation: float = Field(default=ELEVATION, ge=-90, le=90, title="--sun")
     horizon: tuple[Byte, Byte, Byte] = (205, 221, 235)
     zenith: tuple[Byte, Byte, Byte] = (84, 138, 210)
+    shadows: bool = Field(default=False, title="--shadows")
+    visibility: float | None = Field(default=None, gt=0, title="--fog")
+
+    @property
+    def extinction(self) -> float:
+        """For each metre, by Koschmieder's law."""
+        return math.log(50) / self.visibility if self.visibility else 0.0
 
     @property
     def to_sun(self) -> np.ndarray:

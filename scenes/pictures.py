@@ -14,10 +14,15 @@ BEHIND = 128, 128, 128, 255
 """What shows through a transparent picture: the mid grey of an experiment's screen."""
 
 
-def load_picture(path: str | PathLike[str]) -> np.ndarray:
-    """uint8 (height, width, 3): a picture as a viewer shows it, turned as its EXIF data says."""
+def load_picture(path: str | PathLike[str], *, keep_alpha: bool = False) -> np.ndarray:
+    """uint8 (height, width, 3): a picture as a viewer shows it, turned as its EXIF data says.
+
+    With `keep_alpha`, one that has transparency has four channels, as a target may.
+    """
     with opened_picture(path) as stored:
         image = eight_bit(ImageOps.exif_transpose(stored))
+    if image.mode == "RGBA" and keep_alpha:
+        return np.asarray(image)
     if image.mode == "RGBA":
         image = Image.alpha_composite(Image.new("RGBA", image.size, BEHIND), image)
     return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))

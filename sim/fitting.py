@@ -50,10 +50,12 @@ class Fit:
     Attributes:
         model: fitted to all the pictures.
         scores: of the map `fitted`. Each picture was predicted by weights that were fitted without it.
+        held_out: gives that prediction for a picture's name.
     """
 
     model: FittedModel
     scores: Scores
+    held_out: Callable[[str], np.ndarray]
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Writes model.json and all that `Scores.save` writes, and returns the path of the report."""
@@ -111,7 +113,7 @@ def fit(
         fixations, maps, ppd=ppd, images=images, skip_first=skip_first, shown=shown, seed=seed, progress=progress
     )
     note = f"Cross-validated in {folds} folds: each picture's map comes from weights that were fitted without it."
-    return Fit(_model(names, evidence), replace(scores, notes=(*scores.notes, note)))
+    return Fit(_model(names, evidence), replace(scores, notes=(*scores.notes, note)), maps["fitted"])
 
 
 def _jobs(table: pl.DataFrame, images: Source, targets: Source | np.ndarray | None, protocol: Protocol) -> list[_Job]:

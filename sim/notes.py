@@ -5,12 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazecast.maps.pixelbank import Pixelbank
-from gazecast.render.fast import fast_pixelbank
-from gazecast.scenes.figure import Figure, Target
-from gazecast.scenes.frame import Frame
+from gazecast.scenes.figure import Figure
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
 from gazecast.scenes.waypoints import Waypoints, spelt
+from gazecast.sim.sights import Sight
 
 MOST_NAMES = 8
 
@@ -33,16 +32,18 @@ def figure_notes(figure: Figure) -> list[str]:
     return []
 
 
-def view_notes(pixelbank: Pixelbank, waypoints: Waypoints, frame: Frame, targets: Sequence[Target]) -> list[str]:
+def view_notes(pixelbank: Pixelbank, waypoints: Waypoints, sights: Sequence[Sight]) -> list[str]:
     notes = [
-        f"The figure placed at {spelt(target.position)} does not show in this view."
-        for target in targets
-        if not len(fast_pixelbank(frame, np.array([target.position]), target.figure, 0).placements)
+        f"The figure placed at {spelt(sight.position)} does not show in this view."
+        for sight in sights
+        if not sight.visible_px
     ]
     if not len(pixelbank.placements):
         notes.append(
             "No figure is visible in this view, so relevance is 0: {HIDDEN:,} waypoints are hidden, "
-            "{OUTSIDE:,} outside the frame and {TOO_NEAR:,} too near.".format(**pixelbank.counts)
+            "{OUTSIDE:,} outside the frame, {TOO_NEAR:,} too near and {NO_ROOM:,} too cramped.".format(
+                **pixelbank.counts
+            )
         )
         if len(waypoints.starts):
             notes[-1] += f" The walk began at {spelt(waypoints.starts[0])}; --start chooses another place."

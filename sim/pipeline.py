@@ -1,7 +1,7 @@
 """The main job: from a level and a view to the maps."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Literal
 
 import numpy as np
@@ -10,26 +10,32 @@ from pydantic import Field
 
 from gazecast.maps import relevance
 from gazecast.maps.errors import InputError, expect
-from gazecast.maps.gaze.prediction import GazeWeights, gaze
+from gazecast.maps.fitted.model import bundled_model, fitted
+from gazecast.maps.gaze.prediction import GazeWeights, checked_own_map, gaze
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.salience import salience
 from gazecast.maps.settings import Settings
+from gazecast.maps.targeting.likeness import REFERENCE_PX, likeness_by_size
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.offscreen import offscreen
+from gazecast.render.portraits import portraits, standing_sizes
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
-from gazecast.scenes.figure import FIGURE_MAKERS, Figure, Target, default_figure
+from gazecast.scenes.figure import Figure, Target, poses
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
 from gazecast.sim.explorer.explore import PERSON, explore, explore_view
+from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.walker import Walker
+from gazecast.sim.motion import motion
 from gazecast.sim.notes import figure_notes, level_notes, view_notes
 from gazecast.sim.result import ViewMaps
+from gazecast.sim.sights import sights_of
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.viewpoint import choose_view
 
@@ -48,12 +54,15 @@ def map_view(
     waypoints: Waypoints | None = None,
     starts: ArrayLike = (),
     walker: Walker = PERSON,
-    figure: Figure | None = None,
+    figure: Figure | Sequence[Figure] | None = None,
+    facings: int = 1,
     targets: Sequence[Target] = (),
     lighting: Lighting = DAYLIGHT,
     method: Literal["fast", "reference"] = "fast",
     min_distance: float = MIN_DISTANCE,
     weights: GazeWeights | None = None,
+    previous: Frame | None = None,
+    own_map: np.ndarray | None = None,
     progress: Progress = silent,
 ) -> ViewMaps:
     """Works out where a person could hide in a view, and where a searcher will look.
@@ -62,10 +71,14 @@ def map_view(
         view: a `View`. Given only a `Display`, or nothing, a good view is chosen.
         waypoints: used as they are. Otherwise `walker` explores from `starts`, or from the ground under and before
             the eye.
-        figure: by default the bundled one, standing.
-        targets: figures in the scene. They change the picture and so `salience`, but are no cover.
+        figure: by default the bundled one, standing. With other postures, each is placed only where it fits, and
+            unless the walker's height is given, the walk goes wherever the lowest can.
+        facings: how many ways each figure is turned, evenly spaced from facing the observer.
+        targets: figures in the scene. They change the picture and the maps made from it, but are no cover.
         method: "reference" draws a frame for each waypoint, as the paper does.
         min_distance: waypoints nearer to the eye than this many metres are skipped.
+        previous: the frame before this one, which gives `motion`.
+        own_map: (height, width), from 0 to 1, to add to `gaze` with the weight `own`.
 
     >>> result = map_view(demo_level(), DEMO_VIEW)
     >>> result.relevance.shape
@@ -74,10 +87,16 @@ def map_view(
     choices, starts = _Choices(method=method, min_distance=min_distance), as_points(starts, "--start")
     if waypoints is not None and len(starts):
         raise InputError("--waypoints are used as they are, so --start has no effect. Give only one of the two.")
-    figure, weights, view = figure or default_figure(), weights or GazeWeights(), view or Display()
+    figures, weights, view = poses(figure, facings), weights or GazeWeights(), view or Display()
     expect(level, Level, "load_level(path)")
     expect(view, Display, "View(eye=..., look_at=...)")
-    expect(figure, Figure, FIGURE_MAKERS)
+    expect(weights, GazeWeights, "GazeWeights(...)")
+    expect(lighting, Lighting, "Lighting(...)")
+    extras = {} if own_map is None else {"own": checked_own_map(own_map, view.size[::-1])}
+    only_standing = all(each.posture == "standing" for each in figures)
+    if not only_standing and "height" not in walker.model_fields_set:
+        lowest = min(float(each.bounds[1, 2]) for each in figures)
+        walker = walker.model_copy(update={"height": round(max(lowest, walker.climb + 0.1), 2)})
     if waypoints is not None:
         expect(waypoints, Waypoints, WAYPOINT_MAKERS)
     for target in targets:
@@ -97,25 +116,30 @@ def map_view(
         chosen = [f"Chose the view --eye {spelt(view.eye)} --look-at {spelt(view.look_at)}"]
     assert isinstance(view, View)
     with timed("render"):
-        empty = stage.frame(view, lighting)
-        frame = stage.frame(view, lighting, targets) if targets else empty
+        empty, frame = stage.frames(view, lighting, targets)
     if waypoints is None:
         with timed("explore"):
             waypoints = explore_view(level, empty, walker, progress=progress)
 
     with timed("pixelbank"):
-        if method == "fast":
-            pixelbank = fast_pixelbank(empty, waypoints.points, figure, min_distance, progress)
-        else:
-            pixelbank = reference_pixelbank(stage, view, empty, waypoints.points, figure, min_distance, progress)
+        fits = None if only_standing else Room(level, walker).fits
+        fill = fast_pixelbank if method == "fast" else partial(reference_pixelbank, stage, view)
+        pixelbank = fill(empty, waypoints.points, figures, choices.min_distance, progress, fits)
         maps = {"hiding": relevance.hiding(pixelbank), "blending": relevance.blending(pixelbank)}
     with timed("salience"):
         maps["salience"] = salience(frame.colour, view.ppd)
+    with timed("fitted"):
+        maps["fitted"] = fitted(frame.colour, view.ppd, model=bundled_model("search"))
+    with timed("likeness"):
+        maps["likeness"] = _likeness(frame, pixelbank, figures)
     with timed("maps"):
+        if previous is not None:
+            maps["motion"] = motion(previous, frame)
         maps["relevance"] = relevance.relevance(maps["hiding"], maps["blending"])
         maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
         maps["concealment"] = relevance.concealment(pixelbank)
-        maps["gaze"] = gaze(maps["hiding"], maps["concealment"], maps["salience"], weights)
+        maps["gaze"] = gaze(maps | extras, weights)
+        sights, target_numbers = sights_of(targets, empty, frame)
 
     settings = {
         **choices.model_dump(),
@@ -124,12 +148,15 @@ def map_view(
         "walker": walker.model_dump() if explored else None,
         "starts": waypoints.starts.tolist(),
         "weights": weights.model_dump(),
+        "poses": pixelbank.poses.tolist(),
     }
     return ViewMaps(
         level=level,
         view=view,
-        figure=figure,
+        figures=tuple(figures),
         targets=tuple(targets),
+        sights=sights,
+        target_numbers=target_numbers,
         frame=frame,
         waypoints=waypoints,
         pixelbank=pixelbank,
@@ -138,23 +165,35 @@ def map_view(
         seconds=dict(timed.seconds),
         notes=(
             *level_notes(level),
-            *figure_notes(figure),
+            *figure_notes(figures[0]),
             *waypoints.notes,
             *chosen,
-            *view_notes(pixelbank, waypoints, empty, targets),
+            *view_notes(pixelbank, waypoints, sights),
         ),
-        **maps,
+        **{"motion": np.zeros_like(maps["gaze"])} | maps,
     )
 
 
 def fill_pixelbank(
-    frame: Frame, waypoints: Waypoints, figure: Figure | None = None, *, min_distance: float = MIN_DISTANCE
+    frame: Frame,
+    waypoints: Waypoints,
+    figure: Figure | Sequence[Figure] | None = None,
+    *,
+    facings: int = 1,
+    min_distance: float = MIN_DISTANCE,
 ) -> Pixelbank:
-    """The pixelbank for a frame from any renderer. It needs neither the level nor OpenGL."""
+    """The pixelbank for a frame from any renderer. It needs neither the level nor OpenGL, and so tests no room."""
     expect(frame, Frame, "render_frame(level, view) or gazecast.Frame(...)")
     expect(waypoints, Waypoints, WAYPOINT_MAKERS)
     checked = _Choices(min_distance=min_distance)
-    return fast_pixelbank(frame, waypoints.points, figure or default_figure(), checked.min_distance)
+    return fast_pixelbank(frame, waypoints.points, poses(figure, facings), checked.min_distance)
+
+
+def _likeness(frame: Frame, pixelbank: Pixelbank, figures: Sequence[Figure]) -> np.ndarray:
+    if not len(pixelbank.placements):
+        return np.zeros(frame.depth.shape, np.float32)
+    views = portraits(figures, frame, pixelbank, REFERENCE_PX)
+    return likeness_by_size(frame.colour, views, standing_sizes(frame, pixelbank))
 
 
 @cache
@@ -163,4 +202,4 @@ def _load_compiled_code() -> None:
     view = View(eye=(0, 0, 1), look_at=(0, 1, 1), size=(16, 16))
     sky = Frame(np.zeros((16, 16, 3), np.uint8), np.full((16, 16), np.inf, np.float32), view.matrix, view.projection)
     facet = Figure(np.eye(3, dtype=np.float32)[None], np.zeros((1, 3), np.float32), np.zeros(1, bool))
-    relevance.hiding(fast_pixelbank(sky, np.array([[0.0, 5, 0]]), facet, 0))
+    relevance.hiding(fast_pixelbank(sky, np.array([[0.0, 5, 0]]), [facet], 0))

@@ -12,6 +12,7 @@ import numpy as np
 
 import gazecast
 from gazecast.maps.compiled import in_background
+from gazecast.maps.errors import InputError
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.heat import heat_picture, png
@@ -23,29 +24,35 @@ from gazecast.scenes.tables.writing import write_table
 from gazecast.scenes.view import View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.folders import whole_result
+from gazecast.sim.sights import Sight
 from gazecast.sim.stopwatch import Stopwatch
+from gazecast.sim.stored_view import FOLDER_VERSION
 
-FOLDER_VERSION = 1
 FILES = (
-    *(f"{name}.png" for name in ("scene", *LAYERS)),
+    *(f"{name}.png" for name in ("scene", "targets", *LAYERS)),
     *("maps.npz", "waypoints.csv", "placements.csv", "pixelbank.npz", "run.json", "report.html"),
 )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ViewMaps:
-    """What `map_view` returns. The seven maps are float32 (height, width), unblurred, from 0 to 1.
+    """What `map_view` returns. The maps are float32 (height, width), unblurred, from 0 to 1.
 
     Attributes:
         frame: the picture and its depth, with any targets in it.
+        figures: one for each posture and facing.
+        sights: what shows of each target. `target_numbers` is a picture of them, numbered from 1.
+        motion: 0 unless a previous frame was given.
         seconds: the time that each stage took.
         notes: what the user should know of this run.
     """
 
     level: Level
     view: View
-    figure: Figure
+    figures: tuple[Figure, ...]
     targets: tuple[Target, ...]
+    sights: tuple[Sight, ...]
+    target_numbers: np.ndarray
     frame: Frame
     waypoints: Waypoints
     pixelbank: Pixelbank
@@ -55,6 +62,9 @@ class ViewMaps:
     salience: np.ndarray
     combined: np.ndarray
     concealment: np.ndarray
+    fitted: np.ndarray
+    likeness: np.ndarray
+    motion: np.ndarray
     gaze: np.ndarray
     settings: dict[str, Any]
     renderer: str
@@ -66,14 +76,19 @@ class ViewMaps:
         """The maps by name."""
         return {name: getattr(self, name) for name in LAYERS}
 
+    def layer(self, name: str) -> np.ndarray:
+        if name not in LAYERS:
+            raise InputError(f"A view has no map {name!r}. It has: {', '.join(LAYERS)}.")
+        return self.maps[name]
+
     def save(self, folder: str | PathLike[str], *, progress: Progress = silent) -> Path:
         """Writes all that `gazecast map` writes, and returns the path of the report."""
         with whole_result(Path(folder)) as staging:
             self.write_files(staging, progress)
         return Path(folder) / "report.html"
 
-    def write_files(self, folder: Path, progress: Progress) -> None:
-        """As `save`, into a folder that `whole_result` has made."""
+    def write_files(self, folder: Path, progress: Progress, replay: dict[str, Any] | None = None) -> None:
+        """As `save`, into a folder that `whole_result` has made. The report shows a search's `replay` too."""
         timed, placements = Stopwatch(progress), self.pixelbank.placements
         with timed("write"):
             jobs = [
@@ -84,6 +99,7 @@ class ViewMaps:
                     folder / "placements.csv", {n: placements[n] for n in placements.dtype.names or ()}
                 ),
                 lambda: (folder / "scene.png").write_bytes(png(self.frame.colour)),
+                lambda: (folder / "targets.png").write_bytes(png(self.target_numbers)),
                 *(lambda name=name: self._write_picture(folder, name) for name in LAYERS),
             ]
             with in_background(jobs):
@@ -91,11 +107,12 @@ class ViewMaps:
                     self.level,
                     self.view,
                     self.frame,
-                    self.figure,
+                    self.figures,
                     self.waypoints,
                     self.pixelbank,
                     self.maps,
                     self.notes,
+                    replay,
                 )
                 (folder / "report.html").write_text(page, "utf-8")
         record = json.dumps(self._record(self.seconds | timed.seconds), indent=2, default=str)
@@ -110,7 +127,7 @@ class ViewMaps:
             "version": FOLDER_VERSION,
             "level": {"name": self.level.name, "missing_textures": self.level.missing_textures},
             "settings": self.settings,
-            "targets": [{"position": target.position, "posture": target.figure.posture} for target in self.targets],
+            "targets": [sight._asdict() for sight in self.sights],
             "waypoints": len(self.waypoints),
             "placements": len(self.pixelbank.placements),
             "notes": self.notes,

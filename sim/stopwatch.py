@@ -15,6 +15,8 @@ ANNOUNCEMENTS = {
     "render": "Rendering",
     "pixelbank": "Filling the pixelbank",
     "salience": "Working out salience",
+    "fitted": "Working out the fitted map",
+    "likeness": "Working out likeness",
     "maps": "Combining the maps",
     "write": "Writing",
 }

@@ -40,7 +40,7 @@ def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: 
         look_at = eye + 10 * np.array([np.cos(bearing), np.sin(bearing), 0])
         aim = {"eye": eye.round(2).tolist(), "look_at": look_at.round(2).tolist(), "fov": display.fov}
         frame = stage.frame(View(**aim, size=preview_size))
-        pixelbank = fast_pixelbank(frame, points, default_figure(), MIN_DISTANCE)
+        pixelbank = fast_pixelbank(frame, points, [default_figure()], MIN_DISTANCE)
         scored.append((_interest(frame, pixelbank), aim))
         progress("Choosing a view", number + 1, CANDIDATES)
     return View(**max(scored, key=lambda pair: pair[0])[1], size=display.size)

@@ -9,17 +9,16 @@ from gazecast.sim.fitting import Fit, fit
 from validation.public_data import PICTURE_SETS, PictureSet
 
 BUNDLED = Path(__file__).parents[1] / "assets/fitted"
-TASKS = {"interiors": "search", "osie": "free"}
 
 
 def fit_on(pictures: PictureSet) -> Fit:
     """The model of all the set's pictures, and the cross-validated scores."""
-    targets = pictures.folder / "targets" if TASKS[pictures.name] == "search" else None
+    targets = pictures.folder / "targets" if pictures.has_targets else None
     return fit(pictures.fixations(), pictures.folder / "images", ppd=pictures.ppd, targets=targets, skip_first=True)
 
 
 if __name__ == "__main__":
     for pictures in PICTURE_SETS:
-        found, path = fit_on(pictures), BUNDLED / f"{TASKS[pictures.name]}.json"
+        found, path = fit_on(pictures), BUNDLED / ("search.json" if pictures.has_targets else "free.json")
         found.model.save(path)
         print(f"Wrote {path}. Cross-validated on {pictures.name}: {found.scores}")

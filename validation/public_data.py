@@ -27,6 +27,10 @@ class PictureSet(NamedTuple):
     def folder(self) -> Path:
         return gaze_folder() / self.name
 
+    @property
+    def has_targets(self) -> bool:
+        return (self.folder / "targets").is_dir()
+
     def fixations(self) -> gazecast.Fixations:
         return gazecast.load_fixations(self.folder / "fixations.csv")
 

@@ -32,6 +32,11 @@ def map_level(
     figure_up: Annotated[
         opt.Axis | None, Option(case_sensitive=False, help="Its up axis, if not its format's.")
     ] = None,
+    postures: Annotated[
+        str | None,
+        Option(metavar="NAME,...", help="Of standing, kneeling, crouching and prone, or all.  [default: standing]"),
+    ] = None,
+    facings: Annotated[int | None, opt.number("--facings", "N", "How many ways the figure is turned.", 1)] = None,
     place: Annotated[
         list[str] | None,
         Option(
@@ -42,6 +47,13 @@ def map_level(
     sun: Annotated[
         str | None, Option(metavar="AZIMUTH,ELEVATION", help="Degrees clockwise from +Y, and up.  [default: 215,50]")
     ] = None,
+    shadows: Annotated[bool, Option("--shadows", help="Let the level cast them, also on the figure.")] = False,
+    fog: Annotated[float | None, opt.number("--fog", "METRES", "The visibility in fog.")] = None,
+    previous: Annotated[
+        Path | None, Option(metavar="DIR", help="The map folder of the frame before, for motion.")
+    ] = None,
+    weight: Annotated[list[str] | None, opt.settings("--weight", "A map's share in gaze, such as hiding=0.5")] = None,
+    own_map: Annotated[Path | None, Option(metavar="FILE", help="A map of yours, from 0 to 1, to add to gaze.")] = None,
     min_distance: Annotated[float | None, opt.number("--min-distance", "METRES", "Skip nearer waypoints.", 3)] = None,
     method: Annotated[opt.Method, Option(help="reference draws a frame for each waypoint.")] = opt.Method.fast,
     *,
@@ -49,15 +61,28 @@ def map_level(
     walking: WalkerOptions,
 ) -> None:
     """Map where a person could hide in a view, and where a searcher will look."""
+    from gazecast.scenes.stored_maps import load_map
     from gazecast.sim.folders import check_folder
     from gazecast.sim.result import FILES
     from gazecast.sim.stopwatch import Stopwatch
 
-    view, lighting, starts = _view(eye, look_at, fov, size), _lighting(unlit, sun), opt.points(start, "--start")
+    view, lighting, starts = (
+        _view(eye, look_at, fov, size),
+        _lighting(unlit, sun, shadows, fog),
+        opt.points(start, "--start"),
+    )
     walker = walking.walker()
     corrections = opt.given(height=figure_height, heading=figure_heading, up=figure_up)
     if corrections and figure is None:
         raise InputError(f"--figure-{next(iter(corrections))} corrects a figure file. Give one with --figure.")
+    if figure and postures:
+        raise InputError("A --figure file has only its own pose. Leave out --postures.")
+    extras = opt.given(
+        facings=facings,
+        weights=gazecast.GazeWeights(**opt.named(weight, "--weight")),
+        previous=previous and gazecast.StoredView.load(previous).frame,
+        own_map=own_map and load_map(own_map),
+    )
     check_folder(out, FILES)
     with progress_display() as progress:
         timed = Stopwatch(progress)
@@ -73,14 +98,21 @@ def map_level(
             waypoints=own_waypoints,
             starts=starts,
             walker=walker,
-            figure=own_figure,
+            figure=own_figure or _postures(postures),
             targets=targets,
             lighting=lighting,
             progress=progress,
             **opt.given(method=method, min_distance=min_distance),
+            **extras,
         )
         files = opt.given(file=level_file, **reading.given), opt.given(file=figure, **corrections)
-        sources = {"level": files[0], "figure": files[1] or None, "waypoints": waypoints}
+        sources = {
+            "level": files[0],
+            "figure": files[1] or None,
+            "waypoints": waypoints,
+            "previous": previous,
+            "own_map": own_map,
+        }
         result = replace(result, seconds=timed.seconds | result.seconds, settings=sources | result.settings)
         report = result.save(out, progress=progress)
     summarise(result, report)
@@ -88,7 +120,7 @@ def map_level(
 
 def summarise(result: "gazecast.ViewMaps", report: Path) -> None:
     tell(result.notes)
-    print(f"A figure is visible at {len(result.pixelbank.placements):,} of {len(result.waypoints):,} waypoints.")
+    print(f"A figure is visible at {result.pixelbank.counts['VISIBLE']:,} of {len(result.waypoints):,} waypoints.")
     print(f"Report: {report.absolute()}")
 
 
@@ -101,13 +133,21 @@ def _view(eye: str | None, look_at: str | None, fov: float | None, size: str | N
     return gazecast.View(eye=opt.numbers(eye, "--eye"), look_at=opt.numbers(look_at, "--look-at"), **display)
 
 
-def _lighting(unlit: bool, sun: str | None) -> "gazecast.Lighting":
-    if sun is None:
-        return gazecast.UNLIT if unlit else gazecast.DAYLIGHT
-    if unlit:
-        raise InputError("--unlit has no sun. Give only one of --unlit and --sun.")
-    azimuth, elevation = opt.numbers(sun, "--sun", "AZIMUTH,ELEVATION")
-    return gazecast.Lighting(sun_azimuth=azimuth, sun_elevation=elevation)
+def _lighting(unlit: bool, sun: str | None, shadows: bool, fog: float | None) -> "gazecast.Lighting":
+    if unlit and (sun or shadows):
+        raise InputError(f"--unlit has no sun. Give only one of --unlit and {'--sun' if sun else '--shadows'}.")
+    angles = zip(
+        ("sun_azimuth", "sun_elevation"), opt.numbers(sun, "--sun", "AZIMUTH,ELEVATION") if sun else (), strict=False
+    )
+    usual = dict(gazecast.UNLIT if unlit else gazecast.DAYLIGHT)
+    return gazecast.Lighting(**usual | opt.given(**dict(angles), shadows=shadows, visibility=fog))
+
+
+def _postures(text: str | None) -> "list[gazecast.Figure]":
+    from gazecast.assets.figure import POSTURES
+
+    names: Any = (text or "standing").lower().replace(",", " ").split()
+    return [gazecast.default_figure(name) for name in (POSTURES if names == ["all"] else dict.fromkeys(names))]
 
 
 def _placed(text: str, own_figure: "gazecast.Figure | None") -> tuple[tuple[float, ...], "gazecast.Figure"]:

@@ -26,6 +26,16 @@ def number(name: str, unit: str, text: str, default: float | None = None) -> Any
     return Option(name, metavar=unit, help=text if default is None else f"{text}  [default: {default:g}]")
 
 
+def settings(name: str, text: str) -> Any:
+    return Option(name, metavar="NAME=VALUE", help=f"{text}. Repeatable.")
+
+
+Ppd = Annotated[float | None, number("--ppd", "N", "Pixels per degree.  [default: a picture's width over 40]")]
+Target = Annotated[
+    Path | None,
+    Option(metavar="P", help="What is searched for: a picture, or a folder with one named as each image is."),
+]
+Weights = Annotated[Path | None, Option(metavar="FILE", help="A model.json from fit, for the fitted map.")]
 Out = Annotated[Path, Option("-o", "--out", metavar="DIR", help="The output folder.")]
 Size = Annotated[str | None, Option(metavar="WIDTHxHEIGHT", help="The picture's pixels.  [default: 1920x1200]")]
 
@@ -52,7 +62,7 @@ def points(texts: list[str] | None, option: str) -> list[tuple[float, ...]]:
     return [numbers(text, option) for text in texts or ()]
 
 
-def named(texts: list[str] | None, option: str, form: str) -> dict[str, str]:
+def named(texts: list[str] | None, option: str, form: str = "NAME=VALUE") -> dict[str, Any]:
     """Reads a repeated option of the form NAME=VALUE."""
     values = {}
     for text in texts or ():

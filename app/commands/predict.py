@@ -9,7 +9,6 @@ from typer import Argument, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display
-from gazecast.maps.errors import InputError
 
 ENDINGS = ".npy", ".preview.png"
 
@@ -17,13 +16,17 @@ ENDINGS = ".npy", ".preview.png"
 class Model(StrEnum):
     salience = "salience"
     itti = "itti"
+    likeness = "likeness"
     centre = "centre"
+    fitted = "fitted"
 
 
 def predict(
     images: Annotated[list[Path], Argument(metavar="IMAGE...", help="Pictures in any common format.")],
     model: Annotated[Model, Option(help="The map to make.")] = Model.salience,
-    ppd: Annotated[float | None, opt.number("--ppd", "N", "Pixels per degree.  [default: the width over 40]")] = None,
+    target: opt.Target = None,
+    weights: opt.Weights = None,
+    ppd: opt.Ppd = None,
     out: opt.Out = opt.OUT / "predict",
 ) -> None:
     """Make a map from each picture alone."""
@@ -31,15 +34,19 @@ def predict(
 
     from gazecast.maps.compiled import in_parallel
     from gazecast.render.heat import heat_picture, png
+    from gazecast.scenes.catalogue import refuse_shared_stems, targets_for
     from gazecast.sim.folders import check_folder, whole_result
+    from gazecast.sim.prediction import picture_map
 
-    _refuse_shared_stems(images)
+    refuse_shared_stems(images)
+    targets = dict(zip(images, targets_for([image.name for image in images], target), strict=True))
+    fitted_model = gazecast.FittedModel.load(weights) if weights else None
     check_folder(out, [image.stem + ending for image in images for ending in ENDINGS])
     with progress_display() as progress, whole_result(out) as folder:
 
         def write(image: Path) -> None:
             picture = gazecast.load_picture(image)
-            values = getattr(gazecast, model)(picture, ppd)
+            values = picture_map(model, picture, ppd, targets[image](), fitted_model)
             array_path, preview_path = (folder / (image.stem + ending) for ending in ENDINGS)
             np.save(array_path, values)
             preview_path.write_bytes(png(heat_picture(picture, values, model)))
@@ -47,15 +54,3 @@ def predict(
         for done, _ in enumerate(in_parallel(write, images), 1):
             progress("Predicting", done, len(images))
     print(f"{len(images):,} {model} {'map' if len(images) == 1 else 'maps'} in {out}")
-
-
-def _refuse_shared_stems(images: list[Path]) -> None:
-    # Whatever their case, since many file systems ignore it.
-    seen: dict[str, Path] = {}
-    for image in images:
-        if (stem := image.stem.casefold()) in seen:
-            raise InputError(
-                f"{seen[stem]} and {image} would both be written as {image.stem}.npy. "
-                "Rename one, or run them into separate folders."
-            )
-        seen[stem] = image

@@ -18,12 +18,16 @@ if TYPE_CHECKING:
 def score(
     fixations: rec.FixationFiles,
     maps: Annotated[
-        list[str],
+        list[str] | None,
         Option(
             metavar="NAME=DIR[:MAP]",
             help="A folder with a map for each picture. MAP is the layer of a folder from map. Repeatable.",
         ),
-    ],
+    ] = None,
+    scanpaths: Annotated[
+        list[str] | None,
+        Option(metavar="NAME=DIR", help="The folder from search, or a table like its own. Repeatable."),
+    ] = None,
     images: Annotated[Path | None, Option(metavar="DIR", help="The pictures, to confirm sizes and to show.")] = None,
     *,
     geometry: rec.Geometry,
@@ -44,7 +48,9 @@ def score(
 
     # `--maps a=A b=B` leaves b=B among the arguments.
     more_maps = [path for path in fixations if "=" in str(path) and not path.exists()]
-    sources = opt.named([*maps, *map(str, more_maps)], "--maps", "NAME=DIR")
+    sources = opt.named([*(maps or ()), *map(str, more_maps)], "--maps", "NAME=DIR")
+    if more_maps and scanpaths:
+        raise InputError(f"Write --maps or --scanpaths before {more_maps[0]}.")
     given, ppd = reading.format(geometry), geometry.needed_ppd()
     pairs = [tuple(map(str.strip, pair.split(","))) for pair in mix or ()]
     if any(len(pair) != 2 for pair in pairs):
@@ -55,6 +61,13 @@ def score(
     with progress_display() as progress:
         paths = [path for path in fixations if path not in more_maps]
         found = gazecast.load_fixations(paths, given, ppd=ppd, progress=progress)
+        simulated = {
+            name: Path(path).expanduser() for name, path in opt.named(scanpaths, "--scanpaths", "NAME=DIR").items()
+        }
+        settings["scanpaths"] = {
+            name: gazecast.load_fixations(path / "fixations.csv" if path.is_dir() else path, ppd=ppd)
+            for name, path in simulated.items()
+        }
         scores = gazecast.score(
             found, folders, ppd=ppd, skip_first=skip_first, seed=seed, progress=progress, **settings
         )
@@ -70,8 +83,17 @@ def _print_tables(scores: "Scores") -> None:
     means = {name: [scores.mean(name, metric) for metric in metrics] for name in scores.curves}
     print_table(
         ["mean", *metrics],
-        [[name, *("-" if mean is None else f"{mean:z.3f}" for mean in row)] for name, row in means.items()],
+        [[name, *map(_figure, row)] for name, row in means.items()],
     )
     names = scores.wins["map"].unique(maintain_order=True)
     cells = {(a, b): f"{won}:{lost}{'*' if p < 0.05 else ' '}" for a, b, won, lost, _, p in scores.wins.iter_rows()}
     print_table(["wins (* p < 0.05)", *names], [[a, *(cells.get((a, b), "") for b in names)] for a in names])
+    if len(scores.scanpaths):
+        alike = scores.scanpaths.drop("image").group_by("scanpaths", maintain_order=True).mean()
+        print_table(
+            ["MultiMatch", *alike.columns[1:]], [[name, *map(_figure, row)] for name, *row in alike.iter_rows()]
+        )
+
+
+def _figure(value: float | None) -> str:
+    return "-" if value is None else f"{value:z.3f}"

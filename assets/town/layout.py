@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
+from gazecast.assets.figure import Posture
 from gazecast.assets.parts import Part
 from gazecast.assets.town import landmarks, plants, props, vehicles
 from gazecast.assets.town import paints as p
@@ -27,6 +28,13 @@ HIDING_SPOTS = {
     "belfry": (7.8, 41.0, 13.38),
 }
 """Floor points that can be reached on foot from the eye."""
+HIDERS: tuple[tuple[tuple[float, float, float], Posture], ...] = (
+    (HIDING_SPOTS["bakery-top-floor"], "standing"),
+    (HIDING_SPOTS["white-house-terrace"], "standing"),
+    (HIDING_SPOTS["belfry"], "standing"),
+    ((-3.4, -7.5, 0.0), "kneeling"),
+    (HIDING_SPOTS["town-hall-terrace"], "standing"),
+)
 
 _WEST_EAST, _SOUTH_NORTH = (-32, 34), (-41, 51)
 

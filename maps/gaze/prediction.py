@@ -1,5 +1,6 @@
 """`gaze`, the recommended prediction of where a searcher looks."""
 
+from collections.abc import Mapping
 from typing import Self
 
 import cv2
@@ -7,7 +8,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.errors import InputError
 from gazecast.maps.pyramid import check_picture
+from gazecast.maps.scoring.blur import as_map
 from gazecast.maps.settings import Settings
 
 FULL_SALIENCE = 0.2
@@ -15,22 +18,25 @@ FULL_SALIENCE = 0.2
 
 
 class GazeWeights(Settings):
-    """Each ingredient's share in `gaze`. Only their ratios matter. The defaults are not fitted to recordings."""
+    """Each ingredient's share in `gaze`. Only their ratios matter. The defaults are not fitted to recordings.
 
-    hiding: float = Field(default=0.35, ge=0)
-    concealment: float = Field(default=0.15, ge=0)
-    salience: float = Field(default=0.3, ge=0)
-    centre: float = Field(default=0.2, ge=0)
+    `fitted` is the picture's part, with its own pull to the centre. `own` counts only if there is such a map.
+    """
+
+    hiding: float = Field(default=0.3, ge=0, title="--weight hiding")
+    concealment: float = Field(default=0.1, ge=0, title="--weight concealment")
+    fitted: float = Field(default=0.4, ge=0, title="--weight fitted")
+    likeness: float = Field(default=0.2, ge=0, title="--weight likeness")
+    motion: float = Field(default=1.0, ge=0, title="--weight motion")
+    salience: float = Field(default=0.0, ge=0, title="--weight salience")
+    centre: float = Field(default=0.0, ge=0, title="--weight centre")
+    own: float = Field(default=0.3, ge=0, title="--weight own")
 
     @model_validator(mode="after")
     def _weighs_something(self) -> Self:
-        if not self.total:
+        if not any(weight for _, weight in self):
             raise ValueError("At least one of the GazeWeights must be above 0.")
         return self
-
-    @property
-    def total(self) -> float:
-        return sum(weight for _, weight in self)
 
 
 def centre(picture: np.ndarray, ppd: float | None = None) -> np.ndarray:
@@ -46,13 +52,25 @@ def centre_prior(height: int, width: int) -> np.ndarray:
     return np.outer(down.astype(np.float32), across.astype(np.float32))
 
 
-def gaze(hiding: np.ndarray, concealment: np.ndarray, salience: np.ndarray, weights: GazeWeights) -> np.ndarray:
-    """float32 (height, width), from 0 to 1: the weighted mean of the ingredients, on like scales."""
-    mean = centre_prior(*hiding.shape) * (weights.centre / weights.total)
-    for weight, ingredient in (
-        (weights.hiding, hiding),
-        (weights.concealment, concealment),
-        (weights.salience / FULL_SALIENCE, np.minimum(salience, FULL_SALIENCE)),
-    ):
-        cv2.scaleAdd(ingredient, weight / weights.total, mean, mean)
+def checked_own_map(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
+    values = as_map(values, "--own-map")
+    if values.shape != shape:
+        raise InputError(
+            f"--own-map is {values.shape[1]} x {values.shape[0]}, but the view is {shape[1]} x {shape[0]}."
+        )
+    if not 0 <= values.min() <= values.max() <= 1:
+        raise InputError(f"--own-map runs from {values.min():g} to {values.max():g}. Scale it to lie within 0 and 1.")
+    return values.astype(np.float32)
+
+
+def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights) -> np.ndarray:
+    """float32 (height, width), from 0 to 1: the weighted mean of the ingredients in `maps`, on like scales."""
+    shape = next(iter(maps.values())).shape
+    shares = {name: weight for name, weight in weights if weight and (name in maps or name == "centre")}
+    mean, total = np.zeros(shape, np.float32), sum(shares.values())
+    for name, weight in shares.items():
+        ingredient = centre_prior(*shape) if name == "centre" else maps[name]
+        if name == "salience":
+            ingredient = np.minimum(ingredient / np.float32(FULL_SALIENCE), 1)
+        cv2.scaleAdd(ingredient, weight / total, mean, mean)
     return np.minimum(mean, 1, out=mean)

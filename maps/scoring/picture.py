@@ -48,23 +48,32 @@ def mark_picture(
     return PictureMarks(scored, _agreement(halves, looks) if can_agree else None, mixing)
 
 
+def prediction_from(pixels: np.ndarray, shape: tuple[int, int], ppd: float) -> np.ndarray:
+    """The map that some fixations give, made as for people's agreement."""
+    return _with_centre(distribution(fixation_density(pixels, shape, ppd)), _centre(shape, 0)[1])
+
+
 def random_half(subjects: np.ndarray, random: np.random.Generator) -> np.ndarray:
     """Flags the fixations of half of the people."""
     people, person = np.unique(subjects, return_inverse=True)
     return random.permutation(len(people))[person] < len(people) // 2
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=4)
 def _centre(shape: tuple[int, int], radius: float) -> tuple[np.ndarray, np.ndarray]:
     smooth = blur(centre_prior(*shape), radius)
     return smooth, distribution(smooth)
+
+
+def _with_centre(density: np.ndarray, baseline: np.ndarray) -> np.ndarray:
+    return cv2.addWeighted(density, 1 - CENTRE_IN_PEOPLE, baseline, CENTRE_IN_PEOPLE, 0)
 
 
 def _agreement(halves: list[tuple[np.ndarray, np.ndarray]], looks: Looks) -> Marks:
     """Each half of the people predicts the other."""
     both = [replace(looks, pixels=pixels, density=distribution(density)) for pixels, density in halves]
     one, other = (
-        marks(cv2.scaleAdd(looks.baseline, CENTRE_IN_PEOPLE / (1 - CENTRE_IN_PEOPLE), predictors.density), predicted)
+        marks(_with_centre(predictors.density, looks.baseline), predicted)
         for predictors, predicted in (both, both[::-1])
     )
     return Marks((one.metrics + other.metrics) / 2, (one.hit_rates + other.hit_rates) / 2)

@@ -17,7 +17,15 @@ from gazecast.sim.folders import whole_result
 from gazecast.sim.scoring.protocol import Protocol
 
 FOLDER_VERSION = 1
-TABLES = {"scores": "per_picture", "summary": "summary", "wins": "wins", "mixing": "mixing", "roc": "roc"}
+TABLES = {
+    "scores": "per_picture",
+    "summary": "summary",
+    "wins": "wins",
+    "mixing": "mixing",
+    "roc": "roc",
+    "scanpaths": "scanpaths",
+    "distributions": "distributions",
+}
 FILES = (*(f"{name}.csv" for name in TABLES), "roc.png", "mixing.png", "score.json", "report.html")
 
 
@@ -30,6 +38,8 @@ class Scores:
         summary: each metric's mean, spread and test against chance.
         wins: how often each map has a higher AUC than each other, with the sign test.
         mixing: the AUC of pairs of maps at each mixing weight.
+        scanpaths: MultiMatch with people's paths, for each picture. It is empty unless scanpaths were given.
+        distributions: likewise, the percentiles of saccade length and fixation duration.
         curves: for each map, (pictures, 101) hit rates at the false positive rates 0, 0.01 and so on.
     """
 
@@ -37,6 +47,8 @@ class Scores:
     summary: pl.DataFrame
     wins: pl.DataFrame
     mixing: pl.DataFrame
+    scanpaths: pl.DataFrame
+    distributions: pl.DataFrame
     curves: dict[str, np.ndarray]
     examples: tuple[Example, ...]
     protocol: Protocol
@@ -69,7 +81,16 @@ class Scores:
         plots = {"roc": roc_plot(self.curves, self.summary), "mixing": mixing_plot(self.mixing)}
         settings = self.protocol.model_dump()
         page = score_page(
-            self.per_picture, self.summary, self.wins, self.mixing, plots, self.examples, settings, self.notes
+            self.per_picture,
+            self.summary,
+            self.wins,
+            self.mixing,
+            self.scanpaths,
+            self.distributions,
+            plots,
+            self.examples,
+            settings,
+            self.notes,
         )
         record = {
             "version": FOLDER_VERSION,

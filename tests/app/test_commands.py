@@ -13,28 +13,12 @@ import typer
 from PIL import Image
 
 import gazecast
-from gazecast.cli import app, main
+from gazecast.cli import app
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.sim.result import FILES
-from tests.worlds import KNOWN, box, floor, write_obj
+from tests.worlds import KNOWN
 
 VIEW = "--eye", "-1,0,1.7", "--look-at", "-1,10,1.7", "--size", "320x200"
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    """Runs the command in a folder that holds yard.obj. Returns its status, output and errors."""
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("signal.signal", lambda *_: None)
-    write_obj(tmp_path / "yard.obj", floor(-8, -2, 8, 25), box((-3, 14, 0), (0, 14.3, 1.1), node="wall"))
-
-    def run(*words):
-        monkeypatch.setattr(sys, "argv", ["gazecast", *map(str, words)])
-        with pytest.raises(SystemExit) as stopped:
-            main()
-        return stopped.value.code, *capsys.readouterr()
-
-    return run
 
 
 def rows(path):
@@ -158,6 +142,8 @@ def test_the_help_gives_the_librarys_defaults():
         **{field.title: f"{field.default:g}" for field in fields},
         "--size": "{}x{}".format(*gazecast.Display().size),
         "--sun": f"{gazecast.DAYLIGHT.sun_azimuth:g},{gazecast.DAYLIGHT.sun_elevation:g}",
+        "--postures": gazecast.default_figure().posture,
+        "--facings": "1",
         "--min-distance": f"{MIN_DISTANCE:g}",
     }
 

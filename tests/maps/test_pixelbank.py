@@ -7,7 +7,7 @@ from gazecast import InputError, Pixelbank, best_hiding_places
 from gazecast.maps import relevance
 from gazecast.maps.archive import save_arrays
 from gazecast.maps.contrast import background_box
-from gazecast.maps.pixelbank import FORMAT, PLACEMENT, pack_mask
+from gazecast.maps.pixelbank import FORMAT, PLACEMENT, POSE, pack_mask
 
 
 def bank_of(masks, **columns):
@@ -19,7 +19,14 @@ def bank_of(masks, **columns):
         placement["left"], placement["top"], placement["right"], placement["bottom"] = left, top, right, bottom
         words.append(pack_mask(mask[top:bottom, left:right], left))
     starts = np.cumsum([len(each) for each in words])[:-1]
-    return Pixelbank(masks.shape[1:], np.zeros(len(masks), np.uint8), placements, np.concatenate(words), starts)
+    return Pixelbank(
+        masks.shape[1:],
+        np.zeros(1, POSE),
+        np.zeros((1, len(masks)), np.uint8),
+        placements,
+        np.concatenate(words),
+        starts,
+    )
 
 
 def random_bank(seed):
@@ -71,7 +78,7 @@ def test_saved_equals_loaded(tmp_path):
     bank.save(tmp_path / "bank.npz")
     loaded = Pixelbank.load(tmp_path / "bank.npz")
     assert loaded.shape == bank.shape
-    for name in ("status", "placements", "mask_words", "mask_starts"):
+    for name in ("poses", "statuses", "placements", "mask_words", "mask_starts"):
         assert np.array_equal(getattr(loaded, name), getattr(bank, name))
 
 
@@ -88,7 +95,7 @@ def test_files_that_are_no_pixelbank_are_refused_by_name(tmp_path):
     (tmp_path / "cut.npz").write_bytes((tmp_path / "whole.npz").read_bytes()[:900])
     np.savez(tmp_path / "maps.npz", hiding=np.zeros(3))
     save_arrays(tmp_path / "later.npz", FORMAT[0], FORMAT[1] + 1, {})
-    Pixelbank(bank.shape, bank.status, bank.placements, bank.mask_words[:3], bank.mask_starts).save(
+    Pixelbank(bank.shape, bank.poses, bank.statuses, bank.placements, bank.mask_words[:3], bank.mask_starts).save(
         tmp_path / "bad.npz"
     )
     for name, cause in {"cut": "damaged", "maps": "not a", "later": "Upgrade", "bad": "masks", "no": "be read"}.items():

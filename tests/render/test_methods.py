@@ -27,6 +27,7 @@ from gazecast.assets.figure import POSTURES
 from gazecast.assets.parts import Material
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
+from gazecast.scenes.figure import poses
 from tests.worlds import KNOWN, box, cast, figure_of, floor, level_of, northward, paint, screen, turn
 
 GROUND = floor(-80, -10, 80, 120)
@@ -38,7 +39,7 @@ def fill(method, level, view, points, figure=SLAB, lighting=UNLIT, min_distance=
     frame, waypoints = render_frame(level, view, lighting), Waypoints(points)
     if method == "fast":
         return fill_pixelbank(frame, waypoints, figure, min_distance=min_distance)
-    return reference_pixelbank(stage_of(level), view, frame, waypoints.points, figure, min_distance)
+    return reference_pixelbank(stage_of(level), view, frame, waypoints.points, poses(figure), min_distance)
 
 
 def clutter(generator, count):
@@ -104,9 +105,11 @@ def test_fast_equals_reference_in_random_worlds(seed, posture, size):
     generator = np.random.default_rng(seed)
     eye = generator.uniform((-2, -2, 0.5), (2, 2, 6))
     view = View(eye=eye, look_at=(0, 12, 1), size=size, fov=generator.uniform(15, 100))
-    lighting = Lighting(sun_azimuth=generator.uniform(0, 360), sun=generator.random(3))
+    weather = {"shadows": seed % 4 == 1, "visibility": (None, 30)[seed % 3 == 1]}
+    lighting = Lighting(sun_azimuth=generator.uniform(0, 360), sun=generator.random(3), **weather)
+    figure = default_figure(posture).turned(generator.choice([0, generator.uniform(0, 360)]))
     scene = level_of(GROUND, *clutter(generator, 25)), view, generator.uniform((-6, -1, 0), (6, 25, 0), (30, 3))
-    assert_same(*(fill(method, *scene, default_figure(posture), lighting, 0) for method in ("fast", "reference")))
+    assert_same(*(fill(method, *scene, figure, lighting, 0) for method in ("fast", "reference")))
 
 
 def test_fast_equals_reference_in_the_town(town):

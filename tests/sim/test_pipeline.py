@@ -36,9 +36,10 @@ def test_wall_tops_and_pillars_light_up_and_open_ground_does_not():
     assert hiding_at((1.9, 20, 1.3)) > 0.6
     assert hiding_at((-1.5, 14, 0.5)) == hiding_at((5, 15, 1)) == hiding_at((0, 10, 3)) == 0
     assert np.allclose(result.combined, (result.hiding + result.blending) / 4 + result.salience / 2)
-    for values in result.maps.values():
+    for name, values in result.maps.items():
         assert (values.dtype, values.shape) == (np.float32, (400, 640))
-        assert 0 <= values.min() < values.max() <= 1
+        assert 0 <= values.min() <= values.max() <= 1
+        assert values.any() != (name == "motion")
 
 
 @pytest.mark.parametrize(

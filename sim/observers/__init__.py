@@ -1,0 +1,1 @@
+"""Simulated searchers: where their eyes go, when, and whom they find."""

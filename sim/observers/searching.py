@@ -1,0 +1,143 @@
+"""Runs many observers over pictures or views."""
+
+import math
+import zlib
+from itertools import pairwise
+from typing import Any, Literal
+
+import numpy as np
+from pydantic import Field
+
+from gazecast.maps.compiled import in_parallel
+from gazecast.maps.errors import InputError
+from gazecast.maps.fitted.model import FittedModel
+from gazecast.maps.progress import Progress, silent
+from gazecast.maps.settings import Settings
+from gazecast.maps.targeting.saccades import saccadic_targeting
+from gazecast.render.heat import jpeg
+from gazecast.render.scanpath_plot import scanpath_picture
+from gazecast.render.targeting_plot import targeting_picture
+from gazecast.scenes.catalogue import stem, targets_for
+from gazecast.sim.observers.baselines import OBSERVERS
+from gazecast.sim.observers.detection import Detection, Detector
+from gazecast.sim.observers.likelihood import Likelihood
+from gazecast.sim.observers.observer import FREE_VIEWING_COST, Eyes, Point, checked_start, saccade_ms
+from gazecast.sim.observers.outcome import Outcome, Searched, outcome_of
+from gazecast.sim.observers.scenes import Scene, named_inputs, scene_of
+from gazecast.sim.observers.search import Search
+
+MAX_OBSERVER_SECONDS = 5_000_000
+SHOWN_IN_REPORT = 12
+Model = Literal["guided", "targeting", "wta", "raster", "random"]
+
+
+class Plan(Settings):
+    """See `search`."""
+
+    model: Model = Field(title="--model")
+    observers: int = Field(ge=1, le=100_000, title="--observers")
+    seconds: float = Field(gt=0, le=3600, title="--seconds")
+    seed: int = Field(ge=0, title="--seed")
+    start: Point | None = Field(title="--start")
+    map: str | None = Field(title="--map")
+    eyes: Eyes
+    detection: Detection
+
+
+def search(
+    inputs: Any,
+    *,
+    model: Model = "guided",
+    target: Any = None,
+    observers: int = 20,
+    seconds: float = 10.0,
+    seed: int = 0,
+    ppd: float | None = None,
+    start: Point | None = None,
+    map: str | None = None,
+    weights: FittedModel | None = None,
+    eyes: Eyes | None = None,
+    detection: Detection | None = None,
+    progress: Progress = silent,
+) -> Search:
+    """Simulates people who search pictures or views: where they look, when, and which figures they find.
+
+    Args:
+        inputs: a `ViewMaps`, a picture, a map of your own, or a dict of such by name; or the paths of pictures and of
+            folders from `map`.
+        model: "guided" follows the map, and "wta", "raster" and "random" are baselines. "targeting" is the model of
+            Rao et al., which needs a target and gives one path.
+        target: what is searched for in a picture: a picture, its path, or a folder or dict with one for each input.
+        ppd: pixels per degree; by default a view's own, and a picture's width over 40.
+        start: x and y where the eyes start; by default the centre.
+        map: the one to follow; by default a view's `gaze` and a picture's `fitted`, which takes `weights`.
+
+    >>> found = search(np.ones((300, 480)), observers=3, seconds=2)
+    >>> found.fixations.table["subject"].unique().sort().to_list()
+    ['s1', 's2', 's3']
+    """
+    plan = Plan(
+        model=model,
+        observers=observers,
+        seconds=seconds,
+        seed=seed,
+        start=start,
+        map=map,
+        eyes=eyes or Eyes(),
+        detection=detection or Detection(),
+    )
+    named = named_inputs(inputs)
+    if len(named) * plan.observers * plan.seconds > MAX_OBSERVER_SECONDS:
+        raise InputError(f"Inputs times --observers times --seconds is over the limit of {MAX_OBSERVER_SECONDS:,}.")
+    if plan.model == "targeting" and target is None:
+        raise InputError("--model targeting needs a --target: a picture of what is searched for.")
+    targets = targets_for(list(named), target)
+
+    def run(number: int) -> Outcome:
+        name = list(named)[number]
+        own_target = targets[number]()
+        scene = scene_of(named[name], ppd, own_target, weights)
+        if scene.frame and plan.model != "targeting" and not (own_target is None and weights is None):
+            raise InputError(f"{name} is a view, whose maps are made already. --target and --weights are for pictures.")
+        searched = (
+            _target(scene, own_target, plan)
+            if own_target is not None and plan.model == "targeting"
+            else _scan(name, scene, plan, is_free=scene.is_picture and own_target is None)
+        )
+        return outcome_of(name, scene, searched, keep_picture=number < SHOWN_IN_REPORT)
+
+    outcomes = []
+    for outcome in in_parallel(run, range(len(named))):
+        outcomes.append(outcome)
+        progress("Searching", len(outcomes), len(named))
+    return Search(tuple(outcomes), plan.model_dump() | {"ppd": ppd})
+
+
+def _scan(name: str, scene: Scene, plan: Plan, is_free: bool) -> Searched:
+    values = scene.layer(plan.map) if plan.model in ("guided", "wta") else np.zeros(scene.picture.shape[:2], np.float32)
+    likelihood, likeness = Likelihood(values, scene.ppd), scene.layer("likeness") if scene.frame else None
+    paths, alarms, eyes = [], [], plan.eyes
+    if is_free and "distance_cost" not in eyes.model_fields_set:
+        eyes = eyes.model_copy(update={"distance_cost": FREE_VIEWING_COST})
+    for number in range(plan.observers):
+        # By name, so that a picture's result does not depend on which others are searched with it.
+        seed = plan.seed, zlib.crc32(stem(name).encode(errors="replace")), number
+        observer = OBSERVERS[plan.model](likelihood, seed=seed, start=plan.start, eyes=eyes)
+        fixations = [*observer.step(plan.seconds), *filter(None, [observer.fixation])]
+        paths.append(np.array(fixations))
+        if likeness is not None:
+            detector = Detector(scene.figures, likeness, scene.ppd, plan.detection, np.random.default_rng((*seed, 1)))
+            alarms.append([alarm for fixation in fixations for alarm in detector.look(fixation)])
+    places = [(sight.x, sight.y) for sight in scene.sights]
+    return Searched(paths, jpeg(scanpath_picture(scene.picture, values, paths, places, scene.ppd)), alarms)
+
+
+def _target(scene: Scene, target: np.ndarray, plan: Plan) -> Searched:
+    """The paper gives no times, so each fixation lasts the usual time."""
+    start = checked_start(plan.start, scene.picture.shape[1::-1])
+    found = saccadic_targeting(scene.picture, target, scene.ppd, start=start)
+    points, rest = found.fixations, plan.eyes.duration_ms
+    between = [rest + saccade_ms(math.dist(*pair) / scene.ppd) for pair in pairwise(points)]
+    path = np.column_stack([points, np.cumsum([0, *between]), np.full(len(points), rest)])
+    answer = {name: getattr(found, name) for name in ("present", "match", "angle_deg", "zoom")}
+    return Searched([path], jpeg(targeting_picture(scene.picture, target, found)), answer=answer)

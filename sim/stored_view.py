@@ -1,0 +1,53 @@
+"""Reads back a folder that `map` wrote."""
+
+import json
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from gazecast.maps.errors import InputError
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.pictures import load_picture
+from gazecast.scenes.stored_maps import load_map
+from gazecast.scenes.view import View
+from gazecast.sim.sights import Sight
+
+FOLDER_VERSION = 1
+
+
+@dataclass(frozen=True, eq=False)
+class StoredView:
+    """The part of a `ViewMaps` that its folder keeps and that `search` and `motion` need."""
+
+    folder: Path
+    view: View
+    frame: Frame
+    sights: tuple[Sight, ...]
+    target_numbers: np.ndarray
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        folder = Path(folder)
+        try:
+            record = json.loads((folder / "run.json").read_bytes())
+            if record["version"] != FOLDER_VERSION:
+                raise InputError(f"{folder} has format version {record['version']}. Upgrade gazecast to read it.")
+            view = View(**record["settings"]["view"])
+            sights = tuple(Sight(**sight | {"position": tuple(sight["position"])}) for sight in record["targets"])
+        except InputError:
+            raise
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{folder} is not a whole folder from `gazecast map`: its run.json cannot be read."
+            ) from None
+        colour, numbers = (load_picture(folder / f"{name}.png") for name in ("scene", "targets"))
+        depth = load_map(folder / "maps.npz", "depth")
+        if not colour.shape[:2] == numbers.shape[:2] == depth.shape == view.size[::-1]:
+            raise InputError(f"The pictures in {folder} differ in size from its view. Run `gazecast map` again.")
+        return cls(folder, view, Frame(colour, depth, view.matrix, view.projection), sights, numbers[..., 0])
+
+    def layer(self, name: str) -> np.ndarray:
+        return load_map(self.folder / "maps.npz", name)
