@@ -138,7 +138,7 @@ def map_view(
         maps["relevance"] = relevance.relevance(maps["hiding"], maps["blending"])
         maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
         maps["concealment"] = relevance.concealment(pixelbank)
-        maps["gaze"] = gaze(maps | extras, weights)
+        maps["gaze"] = gaze(maps | extras, weights, view.ppd)
         sights, target_numbers = sights_of(targets, empty, frame)
 
     settings = {

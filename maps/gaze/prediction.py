@@ -15,6 +15,10 @@ from gazecast.maps.settings import Settings
 
 FULL_SALIENCE = 0.2
 """About where `salience` peaks in a busy picture. The other ingredients peak near 1."""
+FULL_LIKENESS = 0.25
+"""About how far a figure in the open rises above the likest tenth of a view."""
+AIM_DEG = 0.75
+"""The eyes aim at a thing as a whole, and `likeness` peaks at one point of it."""
 
 
 class GazeWeights(Settings):
@@ -23,10 +27,10 @@ class GazeWeights(Settings):
     `fitted` is the picture's part, with its own pull to the centre. `own` counts only if there is such a map.
     """
 
-    hiding: float = Field(default=0.3, ge=0, title="--weight hiding")
+    hiding: float = Field(default=0.4, ge=0, title="--weight hiding")
     concealment: float = Field(default=0.1, ge=0, title="--weight concealment")
-    fitted: float = Field(default=0.4, ge=0, title="--weight fitted")
-    likeness: float = Field(default=0.2, ge=0, title="--weight likeness")
+    fitted: float = Field(default=0.3, ge=0, title="--weight fitted")
+    likeness: float = Field(default=0.7, ge=0, title="--weight likeness")
     motion: float = Field(default=1.0, ge=0, title="--weight motion")
     salience: float = Field(default=0.0, ge=0, title="--weight salience")
     centre: float = Field(default=0.0, ge=0, title="--weight centre")
@@ -63,7 +67,7 @@ def checked_own_map(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
     return values.astype(np.float32)
 
 
-def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights) -> np.ndarray:
+def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights, ppd: float) -> np.ndarray:
     """float32 (height, width), from 0 to 1: the weighted mean of the ingredients in `maps`, on like scales."""
     shape = next(iter(maps.values())).shape
     shares = {name: weight for name, weight in weights if weight and (name in maps or name == "centre")}
@@ -72,5 +76,19 @@ def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights) -> np.ndarray:
         ingredient = centre_prior(*shape) if name == "centre" else maps[name]
         if name == "salience":
             ingredient = np.minimum(ingredient / np.float32(FULL_SALIENCE), 1)
+        elif name == "likeness":
+            ingredient = _standing_out(ingredient, ppd)
         cv2.scaleAdd(ingredient, weight / total, mean, mean)
     return np.minimum(mean, 1, out=mean)
+
+
+def _standing_out(likeness: np.ndarray, ppd: float) -> np.ndarray:
+    """In some levels everything is somewhat like the figure, which guides nobody."""
+    step = max(round(ppd * AIM_DEG / 5), 1)
+    peaks = cv2.dilate(likeness, np.ones((step, step), np.uint8))[step // 2 :: step, step // 2 :: step]
+    if not peaks.any():
+        return np.zeros_like(likeness)
+    rise = ((peaks - np.percentile(peaks[peaks > 0], 90)) / FULL_LIKENESS).clip(0, 1).astype(np.float32) ** 2
+    side = min(2 * round(ppd * AIM_DEG / step) + 1, 11)
+    spread = cv2.dilate(rise, cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (side, side)))
+    return cv2.resize(cv2.blur(spread, (side // 2 | 1,) * 2), likeness.shape[::-1])

@@ -74,11 +74,18 @@ def test_impossible_pixels_per_degree_are_refused(ppd):
 def test_gaze_is_a_weighted_mean_on_like_scales():
     hiding, concealment, raw_salience = (np.full((4, 4), value, np.float32) for value in (0.8, 0.4, 0.1))
     weights = GazeWeights(hiding=2, concealment=1, salience=1)
-    assert gaze({"hiding": hiding, "concealment": concealment, "salience": raw_salience}, weights) == pytest.approx(
+    assert gaze({"hiding": hiding, "concealment": concealment, "salience": raw_salience}, weights, 12) == pytest.approx(
         (2 * 0.8 + 0.4 + 0.5) / 4
     )
     with pytest.raises(InputError, match="above 0"):
         GazeWeights(**dict.fromkeys(GazeWeights.model_fields, 0))
+
+
+def test_only_likeness_that_stands_out_draws_the_gaze():
+    likeness = np.full((120, 200), 0.3, np.float32)
+    likeness[60, 150] = 0.6
+    drawn = gaze({"likeness": likeness}, GazeWeights(), ppd=12)
+    assert (drawn[60, 150], drawn[60, 154], drawn[:, :130].max()) == pytest.approx((1, 1, 0), abs=0.05)
 
 
 def test_the_centre_prior_has_a_sigma_of_a_quarter_of_each_side():
