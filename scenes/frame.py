@@ -60,6 +60,11 @@ class Frame:
         """The horizontal field of view, in degrees."""
         return 2 * math.degrees(math.atan(1 / self.projection[0, 0]))
 
+    @property
+    def ppd(self) -> float:
+        """Pixels per degree."""
+        return round(self.size[0] / self.fov, 9)
+
     @cached_property
     def to_pixels(self) -> np.ndarray:
         """3 x 3: takes a world vector from the eye to (column x depth, row x depth, depth).

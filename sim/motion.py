@@ -20,4 +20,4 @@ def motion(previous: Frame, frame: Frame) -> np.ndarray:
         expect(each, Frame, "render_frame(level, view) or gazecast.Frame(...)")
     to_earlier = previous.to_pixels @ np.column_stack([np.linalg.inv(frame.to_pixels), frame.eye - previous.eye])
     earlier, later = ((each.colour, np.asarray(each.depth, np.float32)) for each in (previous, frame))
-    return motion_between(earlier, later, to_earlier, frame.size[0] / frame.fov)
+    return motion_between(earlier, later, to_earlier, frame.ppd)

@@ -10,16 +10,12 @@ from pydantic import Field
 
 from gazecast.maps import relevance
 from gazecast.maps.errors import InputError, expect
-from gazecast.maps.fitted.model import bundled_model, fitted
-from gazecast.maps.gaze.prediction import GazeWeights, checked_own_map, gaze
+from gazecast.maps.gaze.prediction import GazeWeights, checked_own_map
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
-from gazecast.maps.salience import salience
 from gazecast.maps.settings import Settings
-from gazecast.maps.targeting.likeness import REFERENCE_PX, likeness_by_size
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.offscreen import offscreen
-from gazecast.render.portraits import portraits, standing_sizes
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
@@ -29,10 +25,10 @@ from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
+from gazecast.sim.derivation import derive_maps
 from gazecast.sim.explorer.explore import PERSON, explore, explore_view
 from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.motion import motion
 from gazecast.sim.notes import figure_notes, level_notes, view_notes
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.sights import sights_of
@@ -92,7 +88,7 @@ def map_view(
     expect(view, Display, "View(eye=..., look_at=...)")
     expect(weights, GazeWeights, "GazeWeights(...)")
     expect(lighting, Lighting, "Lighting(...)")
-    extras = {} if own_map is None else {"own": checked_own_map(own_map, view.size[::-1])}
+    own_map = None if own_map is None else checked_own_map(own_map, view.size[::-1])
     only_standing = all(each.posture == "standing" for each in figures)
     if not only_standing and "height" not in walker.model_fields_set:
         lowest = min(float(each.bounds[1, 2]) for each in figures)
@@ -125,20 +121,8 @@ def map_view(
         fits = None if only_standing else Room(level, walker).fits
         fill = fast_pixelbank if method == "fast" else partial(reference_pixelbank, stage, view)
         pixelbank = fill(empty, waypoints.points, figures, choices.min_distance, progress, fits)
-        maps = {"hiding": relevance.hiding(pixelbank), "blending": relevance.blending(pixelbank)}
-    with timed("salience"):
-        maps["salience"] = salience(frame.colour, view.ppd)
-    with timed("fitted"):
-        maps["fitted"] = fitted(frame.colour, view.ppd, model=bundled_model("search"))
-    with timed("likeness"):
-        maps["likeness"] = _likeness(frame, pixelbank, figures)
+    maps = derive_maps(frame, pixelbank, figures, weights, timed, previous, own_map)
     with timed("maps"):
-        if previous is not None:
-            maps["motion"] = motion(previous, frame)
-        maps["relevance"] = relevance.relevance(maps["hiding"], maps["blending"])
-        maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
-        maps["concealment"] = relevance.concealment(pixelbank)
-        maps["gaze"] = gaze(maps | extras, weights, view.ppd)
         sights, target_numbers = sights_of(targets, empty, frame)
 
     settings = {
@@ -170,7 +154,7 @@ def map_view(
             *chosen,
             *view_notes(pixelbank, waypoints, sights),
         ),
-        **{"motion": np.zeros_like(maps["gaze"])} | maps,
+        **maps,
     )
 
 
@@ -187,13 +171,6 @@ def fill_pixelbank(
     expect(waypoints, Waypoints, WAYPOINT_MAKERS)
     checked = _Choices(min_distance=min_distance)
     return fast_pixelbank(frame, waypoints.points, poses(figure, facings), checked.min_distance)
-
-
-def _likeness(frame: Frame, pixelbank: Pixelbank, figures: Sequence[Figure]) -> np.ndarray:
-    if not len(pixelbank.placements):
-        return np.zeros(frame.depth.shape, np.float32)
-    views = portraits(figures, frame, pixelbank, REFERENCE_PX)
-    return likeness_by_size(frame.colour, views, standing_sizes(frame, pixelbank))
 
 
 @cache

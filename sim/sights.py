@@ -56,7 +56,7 @@ def sights_of(targets: Sequence[Target], empty: Frame, frame: Frame) -> tuple[tu
                 y=float(pixels[0].mean()),
                 visible_px=len(rows),
                 visible_fraction=len(rows) / int(banks[number].placements["total_px"][0]),
-                size_deg=math.sqrt(len(rows)) * frame.fov / frame.size[0],
+                size_deg=math.sqrt(len(rows)) / frame.ppd,
                 contrast=min(change / max(float(behind.mean()), LEAST_BRIGHTNESS), 1.0),
             )
     return tuple(sights), numbers

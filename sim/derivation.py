@@ -1,0 +1,56 @@
+"""From a frame and its pixelbank to the maps. Stills and the live overlay both come through here."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gazecast.maps import relevance
+from gazecast.maps.fitted.model import bundled_model, fitted
+from gazecast.maps.gaze.prediction import GazeWeights, gaze
+from gazecast.maps.pixelbank import Pixelbank
+from gazecast.maps.salience import salience
+from gazecast.maps.targeting.likeness import REFERENCE_PX, likeness_by_size
+from gazecast.render.portraits import portraits, standing_sizes
+from gazecast.scenes.figure import Figure
+from gazecast.scenes.frame import Frame
+from gazecast.sim.motion import motion
+from gazecast.sim.stopwatch import Stopwatch
+
+
+def derive_maps(
+    frame: Frame,
+    pixelbank: Pixelbank,
+    figures: Sequence[Figure],
+    weights: GazeWeights,
+    timed: Stopwatch,
+    previous: Frame | None = None,
+    own_map: np.ndarray | None = None,
+    *,
+    with_salience: bool = True,
+) -> dict[str, np.ndarray]:
+    """Without salience, which `gaze` seldom needs, there is no `combined` either."""
+    with timed("pixelbank"):
+        maps = {"hiding": relevance.hiding(pixelbank), "blending": relevance.blending(pixelbank)}
+    with timed("fitted"):
+        maps["fitted"] = fitted(frame.colour, frame.ppd, model=bundled_model("search"))
+    with timed("likeness"):
+        maps["likeness"] = _likeness(frame, pixelbank, figures)
+    if with_salience or weights.salience:
+        with timed("salience"):
+            maps["salience"] = salience(frame.colour, frame.ppd)
+    with timed("maps"):
+        if previous is not None:
+            maps["motion"] = motion(previous, frame)
+        maps["relevance"] = relevance.relevance(maps["hiding"], maps["blending"])
+        if "salience" in maps:
+            maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
+        maps["concealment"] = relevance.concealment(pixelbank)
+        maps["gaze"] = gaze(maps if own_map is None else maps | {"own": own_map}, weights, frame.ppd)
+    return {"motion": np.zeros(frame.depth.shape, np.float32)} | maps
+
+
+def _likeness(frame: Frame, pixelbank: Pixelbank, figures: Sequence[Figure]) -> np.ndarray:
+    if not len(pixelbank.placements):
+        return np.zeros(frame.depth.shape, np.float32)
+    views = portraits(figures, frame, pixelbank, REFERENCE_PX)
+    return likeness_by_size(frame.colour, views, standing_sizes(frame, pixelbank))
