@@ -30,7 +30,7 @@ def motion_between(
     neighbours = _NEIGHBOURS if has_moved else _NEIGHBOURS[:1, :1]
     ranges = cv2.erode(colour, neighbours), cv2.dilate(colour, neighbours)
     nearness = cv2.dilate(1 / depth, neighbours)
-    change = np.zeros(later[1].shape, np.float32)
+    change: np.ndarray = np.zeros(later[1].shape, np.float32)
     _compare(*ranges, nearness, np.ascontiguousarray(later[0]), 1 / later[1], to_earlier, change)
     if has_moved:  # Rails that are thinner than a pixel flicker.
         change = cv2.morphologyEx(change, cv2.MORPH_OPEN, _NEIGHBOURS[:2, :2])

@@ -26,7 +26,7 @@ class Settings(BaseModel):
             return str(fault["ctx"]["error"])
         name = str(fault["loc"][0])
         if name not in cls.model_fields:
-            return f"{cls.__name__} has no setting {name!r}. It has: {', '.join(cls.model_fields)}."
+            return f"There is no setting {name!r} in {cls.__name__}. It has: {', '.join(cls.model_fields)}."
         option = cls.model_fields[name].title
         label = f"{option} ({name}=)" if option else f"{cls.__name__}.{name}"
         if fault["type"] == "missing":

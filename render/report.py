@@ -11,6 +11,7 @@ import numpy as np
 from gazecast.maps.hiding_places import best_hiding_places
 from gazecast.maps.pixelbank import Pixelbank, Status
 from gazecast.render.heat import ALPHAS, MARK, OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.layers import LAYERS
 from gazecast.render.pages import page, uri
 from gazecast.render.plan import Sheet, draw_storeys, storeys
 from gazecast.render.stage import stage_of
@@ -20,18 +21,6 @@ from gazecast.scenes.level import Level
 from gazecast.scenes.view import View
 from gazecast.scenes.waypoints import Waypoints
 
-LAYERS = {
-    "gaze": "Where a searcher is predicted to look: hiding, concealment, fitted, likeness and any motion.",
-    "hiding": "Where a figure could show a little and hide the rest: 1 \N{MINUS SIGN} the least visible fraction.",
-    "concealment": "Where a figure would both blend in and look small.",
-    "blending": "Where a figure would match its background, however near: 1 \N{MINUS SIGN} the least contrast.",
-    "relevance": "The mean of hiding and blending, as Jungkunz and Darken define it.",
-    "salience": "What stands out in the picture by brightness, colour and orientation.",
-    "combined": "The mean of relevance and salience, the best predictor in Jungkunz and Darken's study.",
-    "fitted": "Where people look in a picture that they search, by features fitted to recordings of photographs.",
-    "likeness": "What resembles the figure, at the size that it would have there.",
-    "motion": "What moved since the previous frame, less the camera's own movement.",
-}
 COLUMNS = "x", "y", "z", "depth", "visible_fraction", "contrast", "left", "top", "right", "bottom"
 OUT_OF_VIEW, HIDDEN = (214, 219, 224), (120, 170, 205)
 THUMBNAIL = 320, 240

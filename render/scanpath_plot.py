@@ -7,7 +7,7 @@ import numpy as np
 
 from gazecast.render.heat import MARK, heat_picture, jpeg
 
-LONGEST_SIDE, MOST_DOTS = 1440, 3000
+LONGEST_SIDE, MOST_DOTS = 1440, 800
 BLACK, WHITE, FIGURE = (0, 0, 0), (255, 255, 255), (90, 255, 120)
 
 
@@ -23,20 +23,20 @@ def scanpath_picture(
     figures: Sequence[tuple[float | None, float | None]],
     ppd: float,
 ) -> np.ndarray:
-    """uint8 RGB: the map that was followed, a dot for each fixation, the first observer's path, and any figures."""
+    """uint8 RGB: the map, dots for the first fixations, the first observer's path, and any figures."""
     drawing = _reduced(picture).copy()
     if values.any():
         drawing = heat_picture(drawing, _reduced(values) / values.max(), "")
     zoom = drawing.shape[1] / picture.shape[1]
     dots = np.concatenate(paths[:MOST_DOTS])[:MOST_DOTS, :2] * zoom
     for dot in dots.round().astype(int).tolist():
-        cv2.circle(drawing, dot, 2, WHITE, -1, cv2.LINE_AA)
+        cv2.circle(drawing, dot, 1, WHITE, -1, cv2.LINE_AA)
     points = (paths[0][:, :2] * zoom).round().astype(np.int32)
-    for colour, width in ((BLACK, 4), (MARK, 2)):
+    for colour, width in ((BLACK, 2), (MARK, 1)):
         cv2.polylines(drawing, [points], False, colour, width, cv2.LINE_AA)
     for index, point in reversed(list(enumerate(points[:100].tolist()))):
-        cv2.circle(drawing, point, 11, MARK, -1, cv2.LINE_AA)
-        _label(drawing, str(index), point, BLACK)
+        cv2.circle(drawing, point, 5, MARK, 1, cv2.LINE_AA)
+        _label(drawing, str(index), (point[0] + 12, point[1] - 10), MARK)
     radius = max(round(0.8 * ppd * zoom), 14)
     for number, (x, y) in enumerate(figures, 1):
         if x is not None and y is not None:
@@ -48,6 +48,10 @@ def scanpath_picture(
 def _label(drawing: np.ndarray, text: str, middle: Sequence[int], colour: tuple[int, int, int]) -> None:
     (width, height), _ = cv2.getTextSize(text, cv2.FONT_HERSHEY_SIMPLEX, 0.42, 1)
     corner = middle[0] - width // 2, middle[1] + height // 2 - 1
+    for shift in ((-1, -1), (1, -1), (-1, 1), (1, 1)):
+        cv2.putText(
+            drawing, text, np.add(corner, shift).tolist(), cv2.FONT_HERSHEY_SIMPLEX, 0.42, BLACK, 1, cv2.LINE_AA
+        )
     cv2.putText(drawing, text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)
 
 

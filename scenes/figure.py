@@ -128,7 +128,9 @@ def poses(figures: Figure | Sequence[Figure] | None = None, facings: int = 1) ->
     for figure in figures:
         expect(figure, Figure, FIGURE_MAKERS)
     if not isinstance(facings, Integral) or not 1 <= len(figures) * facings <= MAX_POSES:
-        raise InputError(f"Give from 1 to {MAX_POSES} poses, not {len(figures)} postures in {facings} --facings.")
+        raise InputError(
+            f"--postures times --facings must be from 1 to {MAX_POSES}, not {len(figures)} times {facings}."
+        )
     return [figure.turned(360 * number / facings) for figure in figures for number in range(facings)]
 
 

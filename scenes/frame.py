@@ -79,6 +79,11 @@ class Frame:
         """(..., 3): the world vectors from the eye through pixels, each reaching a depth of 1 m."""
         return np.stack(np.broadcast_arrays(columns, rows, 1.0), axis=-1) @ np.linalg.inv(self.to_pixels).T
 
+    def project(self, points: np.ndarray) -> np.ndarray:
+        """(..., 3): the column, row and depth of world points."""
+        scaled = (points - self.eye) @ self.to_pixels.T
+        return np.concatenate([scaled[..., :2] / np.maximum(scaled[..., 2:], 1e-9), scaled[..., 2:]], axis=-1)
+
     def point_at(self, row: float, column: float) -> np.ndarray:
         """The world point that the nearest pixel shows; NaN for sky."""
         depth = self.depth[round(row), round(column)]

@@ -45,7 +45,8 @@ def derive_maps(
         if "salience" in maps:
             maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
         maps["concealment"] = relevance.concealment(pixelbank)
-        maps["gaze"] = gaze(maps if own_map is None else maps | {"own": own_map}, weights, frame.ppd)
+        ingredients = maps | _through_fog(frame, pixelbank) | ({} if own_map is None else {"own": own_map})
+        maps["gaze"] = gaze(ingredients, weights, frame.ppd)
     return {"motion": np.zeros(frame.depth.shape, np.float32)} | maps
 
 
@@ -53,4 +54,19 @@ def _likeness(frame: Frame, pixelbank: Pixelbank, figures: Sequence[Figure]) -> 
     if not len(pixelbank.placements):
         return np.zeros(frame.depth.shape, np.float32)
     views = portraits(figures, frame, pixelbank, REFERENCE_PX)
-    return likeness_by_size(frame.colour, views, standing_sizes(frame, pixelbank))
+    values = likeness_by_size(frame.colour, views, standing_sizes(frame, pixelbank))
+    # The filters' responses are normalised, so they would see through any fog.
+    return values * pixelbank.greatest(_clearness(frame, pixelbank)) if frame.lighting.visibility else values
+
+
+def _through_fog(frame: Frame, pixelbank: Pixelbank) -> dict[str, np.ndarray]:
+    """A hiding place draws the eyes only as far as it can be made out."""
+    if not frame.lighting.visibility:
+        return {}
+    placements, clear = pixelbank.placements, _clearness(frame, pixelbank)
+    values = {"hiding": 1 - placements["visible_fraction"], "concealment": relevance.concealed(placements)}
+    return {name: pixelbank.greatest(each * clear) for name, each in values.items()}
+
+
+def _clearness(frame: Frame, pixelbank: Pixelbank) -> np.ndarray:
+    return np.exp(-frame.lighting.extinction * pixelbank.placements["distance"])

@@ -5,6 +5,7 @@ import os
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
+from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -15,6 +16,9 @@ LEDGER = ".gazecast.json"
 LEDGER_VERSION = 1
 NUMBERED_ROWS = {"waypoints.csv": ("links.csv", "placements.csv")}
 """Tables, and the files that refer to their rows by number."""
+
+RECORDS = {"run.json": "map", "search.json": "search", "score.json": "score", "model.json": "fit"}
+"""Each of these commands writes a report.html, so one folder cannot hold two of them."""
 
 Ledger = dict[str, list[int]]
 
@@ -28,8 +32,11 @@ def check_folder(folder: Path, names: Iterable[str]) -> None:
 
 
 @contextmanager
-def whole_result(folder: Path) -> Iterator[Path]:
-    """Yields an empty folder to write into. Its files move into `folder` only if the block ends without error."""
+def whole_result(folder: Path, outdates: str = "") -> Iterator[Path]:
+    """Yields an empty folder to write into. Its files move into `folder` only if the block ends without error.
+
+    gazecast's own earlier files that match the pattern `outdates` then go.
+    """
     with _explained(folder), ExitStack() as cleanup:
         if not folder.exists():
             folder.mkdir(parents=True)
@@ -47,8 +54,9 @@ def whole_result(folder: Path) -> Iterator[Path]:
         files = ledger | {name: [_checksum(new / name), *ledger.get(name, [])[:2]] for name in names}
         (staging / LEDGER).write_text(json.dumps({"version": LEDGER_VERSION, "files": files}))
         (staging / LEDGER).replace(folder / LEDGER)
+        stale = [name for name in ledger if fnmatch(name, outdates) and _is_ours(folder, name, ledger)]
         # All old files leave before any new one arrives, so that the two results never mix.
-        moves = [(folder / name, old / name) for name in names if (folder / name).exists()]
+        moves = [(folder / name, old / name) for name in {*names, *stale} if (folder / name).exists()]
         with ExitStack() as undo:
             for source, target in [*moves, *((new / name, folder / name) for name in names)]:
                 source.replace(target)
@@ -78,10 +86,20 @@ def _read_ledger(folder: Path) -> Ledger:
         return {}
 
 
+def _is_ours(folder: Path, name: str, ledger: Ledger) -> bool:
+    return Path(name).name == name and (folder / name).is_file() and _checksum(folder / name) in ledger.get(name, [])
+
+
 def _refuse_strangers(folder: Path, names: Iterable[str], ledger: Ledger) -> None:
+    names = list(names)
+    for record in RECORDS if "report.html" in names else ():
+        if record not in names and record in ledger and (folder / record).exists():
+            raise InputError(
+                f"{folder} holds the result of `gazecast {RECORDS[record]}`. Choose another folder with -o."
+            )
     for name in names:
         path = folder / name
-        if os.path.lexists(path) and not (path.is_file() and _checksum(path) in ledger.get(name, [])):
+        if os.path.lexists(path) and not _is_ours(folder, name, ledger):
             cause = "has been changed since gazecast wrote it" if name in ledger else "was not written by gazecast"
             raise InputError(f"{path} {cause}, so it is kept. Move it, or choose another folder with -o.")
 

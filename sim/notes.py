@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazecast.maps.pixelbank import Pixelbank
-from gazecast.scenes.figure import Figure
+from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
 from gazecast.scenes.waypoints import Waypoints, spelt
+from gazecast.sim.explorer.room import Room
 from gazecast.sim.sights import Sight
 
 MOST_NAMES = 8
@@ -30,6 +31,14 @@ def figure_notes(figure: Figure) -> list[str]:
     if figure.posture == "standing" and depth > 1.5 * width and height > 1.4:
         return ["The figure is deeper than it is wide, so it may stand side-on. --figure-heading 90 or -90 turns it."]
     return []
+
+
+def room_notes(room: Room, targets: Sequence[Target], eye: np.ndarray) -> list[str]:
+    return [
+        f"The figure placed at {spelt(target.position)} is cramped, and may pass through the level or overhang it."
+        for target in targets
+        if not room.fits(target.figure, np.array([target.position]), eye)[0]
+    ]
 
 
 def view_notes(pixelbank: Pixelbank, waypoints: Waypoints, sights: Sequence[Sight]) -> list[str]:

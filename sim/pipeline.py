@@ -1,6 +1,6 @@
 """The main job: from a level and a view to the maps."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, partial
 from typing import Literal
 
@@ -29,7 +29,7 @@ from gazecast.sim.derivation import derive_maps
 from gazecast.sim.explorer.explore import PERSON, explore, explore_view
 from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.notes import figure_notes, level_notes, view_notes
+from gazecast.sim.notes import figure_notes, level_notes, room_notes, view_notes
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.sights import sights_of
 from gazecast.sim.stopwatch import Stopwatch
@@ -86,6 +86,7 @@ def map_view(
     figures, weights, view = poses(figure, facings), weights or GazeWeights(), view or Display()
     expect(level, Level, "load_level(path)")
     expect(view, Display, "View(eye=..., look_at=...)")
+    expect(walker, Walker, "Walker(...)")
     expect(weights, GazeWeights, "GazeWeights(...)")
     expect(lighting, Lighting, "Lighting(...)")
     own_map = None if own_map is None else checked_own_map(own_map, view.size[::-1])
@@ -95,6 +96,10 @@ def map_view(
         walker = walker.model_copy(update={"height": round(max(lowest, walker.climb + 0.1), 2)})
     if waypoints is not None:
         expect(waypoints, Waypoints, WAYPOINT_MAKERS)
+    targets = tuple(targets) if isinstance(targets, Iterable) else (targets,)
+    for name, given, option in (("motion", previous, "--previous"), ("own", own_map, "--own-map")):
+        if given is None and name in weights.model_fields_set and getattr(weights, name):
+            raise InputError(f"--weight {name} has nothing to weigh without {option}.")
     for target in targets:
         expect(target, Target, "place_figures(level, points)")
     timed, explored, chosen = Stopwatch(progress), waypoints is None, []
@@ -152,6 +157,7 @@ def map_view(
             *figure_notes(figures[0]),
             *waypoints.notes,
             *chosen,
+            *(room_notes(Room(level, walker), targets, frame.eye) if targets else ()),
             *view_notes(pixelbank, waypoints, sights),
         ),
         **maps,

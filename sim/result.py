@@ -12,11 +12,11 @@ import numpy as np
 
 import gazecast
 from gazecast.maps.compiled import in_background
-from gazecast.maps.errors import InputError
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.heat import heat_picture, png
-from gazecast.render.report import LAYERS, report_page
+from gazecast.render.layers import LAYERS
+from gazecast.render.report import report_page
 from gazecast.scenes.figure import Figure, Target
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
@@ -77,8 +77,6 @@ class ViewMaps:
         return {name: getattr(self, name) for name in LAYERS}
 
     def layer(self, name: str) -> np.ndarray:
-        if name not in LAYERS:
-            raise InputError(f"A view has no map {name!r}. It has: {', '.join(LAYERS)}.")
         return self.maps[name]
 
     def save(self, folder: str | PathLike[str], *, progress: Progress = silent) -> Path:

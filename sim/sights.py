@@ -12,6 +12,8 @@ from gazecast.scenes.figure import Target
 from gazecast.scenes.frame import Frame
 
 MAX_TARGETS = 255
+MOST_PIXELS = 400
+"""Of each figure, for measuring how far a fixation is from it."""
 LEAST_BRIGHTNESS = 16.0
 """Of 255. In the dark, a change of a few steps is not a high contrast."""
 
@@ -34,6 +36,31 @@ class Sight(NamedTuple):
     contrast: float = 0.0
 
 
+class Sighted(NamedTuple):
+    """A figure as detection needs it. `pixels` are (n, 2), x and y of a sample of its visible ones."""
+
+    pixels: np.ndarray
+    ppd: float
+    """Where it is. A wide view has more pixels for a degree at its edges."""
+    size_deg: float
+    contrast: float
+
+    @classmethod
+    def at(cls, rows: np.ndarray, columns: np.ndarray, size_deg: float, contrast: float) -> "Sighted":
+        drawn = np.random.default_rng(0).permutation(len(rows))[:MOST_PIXELS]
+        pixels = np.column_stack([columns[drawn], rows[drawn]]).astype(float)
+        return cls(pixels, math.sqrt(len(rows)) / size_deg, size_deg, contrast)
+
+
+def sighted(rows: np.ndarray, columns: np.ndarray, empty: Frame, frame: Frame) -> Sighted:
+    """Measures the figure at some pixels. `frame` has it, and `empty` has not."""
+    behind = empty.colour[rows, columns].astype(float)
+    change = math.sqrt(np.mean((frame.colour[rows, columns] - behind) ** 2))
+    steradians = (np.linalg.norm(frame.rays(rows, columns), axis=1) ** -3).sum() / abs(np.linalg.det(frame.to_pixels))
+    contrast = min(change / max(float(behind.mean()), LEAST_BRIGHTNESS), 1.0)
+    return Sighted.at(rows, columns, math.degrees(math.sqrt(steradians)), contrast)
+
+
 def sights_of(targets: Sequence[Target], empty: Frame, frame: Frame) -> tuple[tuple[Sight, ...], np.ndarray]:
     """Also a uint8 picture of their numbers, from 1. `frame` has the targets in it, and `empty` has not."""
     if len(targets) > MAX_TARGETS:
@@ -46,17 +73,10 @@ def sights_of(targets: Sequence[Target], empty: Frame, frame: Frame) -> tuple[tu
     sights = [Sight(target.figure.posture, target.position) for target in targets]
     for number in shown:
         left, top, right, bottom = banks[number].boxes[0]
-        rows, columns = np.nonzero(numbers[top:bottom, left:right] == number + 1)
+        rows, columns = np.add(np.nonzero(numbers[top:bottom, left:right] == number + 1), [[top], [left]])
         if len(rows):
-            pixels = rows + top, columns + left
-            behind = empty.colour[pixels].astype(float)
-            change = math.sqrt(np.mean((frame.colour[pixels] - behind) ** 2))
-            sights[number] = sights[number]._replace(
-                x=float(pixels[1].mean()),
-                y=float(pixels[0].mean()),
-                visible_px=len(rows),
-                visible_fraction=len(rows) / int(banks[number].placements["total_px"][0]),
-                size_deg=math.sqrt(len(rows)) / frame.ppd,
-                contrast=min(change / max(float(behind.mean()), LEAST_BRIGHTNESS), 1.0),
-            )
+            _, _, size_deg, contrast = sighted(rows, columns, empty, frame)
+            fraction = len(rows) / int(banks[number].placements["total_px"][0])
+            middle = float(columns.mean()), float(rows.mean())
+            sights[number] = Sight(*sights[number][:2], *middle, len(rows), fraction, size_deg, contrast)
     return tuple(sights), numbers

@@ -16,7 +16,7 @@ LOWEST_HEADROOM = 0.45
 """Metres; a prone figure fits under a lorry."""
 
 
-def place_figures(level: Level, points: ArrayLike, figures: Sequence[Figure] | None = None) -> list[Target]:
+def place_figures(level: Level, points: ArrayLike, figures: Figure | Sequence[Figure] | None = None) -> list[Target]:
     """Drops a figure to the floor at or below each world point. By default each is the bundled one, standing.
 
     >>> place_figures(demo_level(), [(0, -10, 1.5)], [default_figure("kneeling")])[0].position
@@ -24,7 +24,8 @@ def place_figures(level: Level, points: ArrayLike, figures: Sequence[Figure] | N
     """
     expect(level, Level, "load_level(path)")
     points = as_points(points, "--place")
-    figures = [default_figure()] * len(points) if figures is None else figures
+    if not isinstance(figures, Sequence):
+        figures = [figures or default_figure()] * len(points)
     if len(figures) != len(points):
         raise InputError(f"Give a figure for each of the {len(points)} points, not {len(figures)}.")
     if not len(points):
@@ -34,6 +35,8 @@ def place_figures(level: Level, points: ArrayLike, figures: Sequence[Figure] | N
         expect(figure, Figure, FIGURE_MAKERS)
         body = Walker(height=max(figure.bounds[1, 2], LOWEST_HEADROOM), slope=60).body
         if (floor := floor_under(obstacles, body, point - level.origin)) is None:
-            raise InputError(f"--place {spelt(point)} has no floor at or below it. `gazecast explore` draws a plan.")
+            raise InputError(
+                f"--place {spelt(point)} has no floor with headroom at or below it. `gazecast explore` draws a plan."
+            )
         targets.append(Target(figure, (float(point[0]), float(point[1]), round(float(floor + level.origin[2]), 4))))
     return targets

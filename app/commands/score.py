@@ -65,7 +65,9 @@ def score(
             name: Path(path).expanduser() for name, path in opt.named(scanpaths, "--scanpaths", "NAME=DIR").items()
         }
         settings["scanpaths"] = {
-            name: gazecast.load_fixations(path / "fixations.csv" if path.is_dir() else path, ppd=ppd)
+            name: gazecast.load_fixations(
+                path / "fixations.csv" if path.is_dir() else path, gazecast.RecordingFormat(rows="fixations")
+            )
             for name, path in simulated.items()
         }
         scores = gazecast.score(

@@ -22,10 +22,10 @@ class Model(StrEnum):
 
 
 def search(
-    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Pictures, or folders from map.")],
+    inputs: Annotated[list[Path], Argument(metavar="INPUT...", help="Pictures, folders from map, or maps as .npy.")],
     model: Annotated[Model, Option(help="guided follows a map. The last three are baselines.")] = Model.guided,
     target: opt.Target = None,
-    observers: Annotated[int | None, opt.number("--observers", "N", "How many search each input.", 20)] = None,
+    observers: Annotated[int | None, opt.number("--observers", "N", "How many search each input.", 100)] = None,
     seconds: Annotated[float | None, opt.number("--seconds", "S", "How long each searches.", 10)] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides all that is random.")] = 0,
     ppd: opt.Ppd = None,
@@ -76,9 +76,9 @@ def print_found(found: "gazecast.Search") -> None:
             [
                 f"{row['image']}, {row['target']} ({row['posture']})",
                 f"{row['visible_fraction']:.0%}",
-                f"{row['probability']:.0%}",
+                f"{row['probability']:.0%} ({row['ci_low']:.0%} to {row['ci_high']:.0%})",
                 "-" if row["median_ms"] is None else f"{row['median_ms'] / 1000:.1f} s",
             ]
             for row in found.found.head(MOST_ROWS).to_dicts()
         ]
-        print_table(["figure", "visible", "found by", "by half after"], rows)
+        print_table(["figure", "visible", "found by (95% interval)", "by half after"], rows)

@@ -37,7 +37,7 @@ function summary() {
   if (answer) return `The answer is "${answer.outcome}", with a match of ${answer.match.toFixed(2)}.`;
   if (!scene.figures.length) return "No figure was placed in this scene.";
   return `Of ${search.observers} simulated observers, with ${scene.false_alarms.toFixed(2)} false alarms each (red). `
-    + "The chances are not calibrated against people.";
+    + "The frame's edge does not count as cover. The chances are not calibrated against people.";
 }
 
 function showCurves() {
@@ -91,7 +91,7 @@ function show() {
       draw(overlay, "text", { x: figure.x, y: figure.y - r, dy: "-0.4em" }, figure.target);
     }
     const line = body.insertRow();
-    const half = figure.median_ms === null ? "never" : inSeconds(figure.median_ms);
+    const half = figure.median_ms === null ? `> ${inSeconds(part("time").max)}` : inSeconds(figure.median_ms);
     for (const text of [`${figure.target} ${figure.posture}`, percent(figure.visible_fraction), state, percent(figure.probability), half]) {
       line.insertCell().textContent = text;
     }

@@ -71,6 +71,8 @@ def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights, ppd: float) -> np
     """float32 (height, width), from 0 to 1: the weighted mean of the ingredients in `maps`, on like scales."""
     shape = next(iter(maps.values())).shape
     shares = {name: weight for name, weight in weights if weight and (name in maps or name == "centre")}
+    if not shares:
+        raise InputError("No map that there is has a --weight above 0.")
     mean, total = np.zeros(shape, np.float32), sum(shares.values())
     for name, weight in shares.items():
         ingredient = centre_prior(*shape) if name == "centre" else maps[name]

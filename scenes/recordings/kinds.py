@@ -15,6 +15,8 @@ def kind_of(export: Export, given: RecordingFormat, likely: Kind) -> Kind:
     if known := given.rows or export.conventions.kind or (given.rate and "samples"):
         return "samples" if known == "samples" else "fixations"
     headings, clock = export.headings, clock_of(export.rows, "samples")
+    if clock == "start" and headings.keys() & {"end", "duration"}:
+        return "fixations"
     unit = clock and unit_of(export, given, clock, [clock])
     if clock and unit and 0 <= interval(export.rows, clock) * MILLISECONDS[unit] <= SAMPLE_INTERVALS_MS[1]:
         return "samples"

@@ -1,7 +1,8 @@
 """Whether a fixation finds a figure, or raises a false alarm. None of this is calibrated against people."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,7 +11,9 @@ from pydantic import Field
 from gazecast.maps.compiled import kernel
 from gazecast.maps.settings import Settings
 from gazecast.sim.observers.observer import Fixation
+from gazecast.sim.sights import Sighted
 
+FORGOTTEN_MS = 3000.0
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
 LEAST_CONTRAST, FALL_PER_CYCLE, HALF_ACUITY_DEG = 1 / 64, 0.106, 2.3
 """Geisler and Perry's (1998) threshold contrast at f cycles a degree and e degrees off is
@@ -29,12 +32,12 @@ class Detection(Settings):
     """
 
     cycles: float = Field(default=6.0, gt=0, title="--detection cycles")
-    curve: Literal["acquire", "ttp"] | tuple[float, float] = Field(default="acquire", title="--detection curve")
+    curve: tuple[float, float] | Literal["acquire", "ttp"] = Field(default="acquire", title="--detection curve")
     radius_deg: float = Field(default=2.0, ge=0, title="--detection radius_deg")
     dwell_ms: float = Field(default=150.0, gt=0, title="--detection dwell_ms")
     false_alarms: float = Field(default=0.02, ge=0, le=1, title="--detection false_alarms")
 
-    def chance(self, size_deg: float, contrast: float, off_deg: float, ppd: float = math.inf) -> float:
+    def chance(self, size_deg: float, contrast: float, off_deg: float) -> float:
         """With unlimited time, for a figure whose visible area is `size_deg` squared, `off_deg` from the fixation.
 
         >>> round(Detection().chance(size_deg=0.2, contrast=0.376, off_deg=0), 2)
@@ -43,17 +46,9 @@ class Detection(Settings):
         if contrast <= LEAST_CONTRAST or size_deg <= 0 or off_deg > self.radius_deg:
             return 0.0
         finest = math.log(contrast / LEAST_CONTRAST) / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
-        x = size_deg * min(finest, ppd / 2) / self.cycles
+        x = size_deg * finest / self.cycles
         base, slope = CURVES[self.curve] if isinstance(self.curve, str) else self.curve
         return (1 + math.tanh((base + slope * x) * math.log(x) / 2)) / 2
-
-
-class Sighted(NamedTuple):
-    """A figure in the picture. `pixels` are (n, 2), x and y of a sample of its visible ones; none if it is hidden."""
-
-    pixels: np.ndarray
-    size_deg: float
-    contrast: float
 
 
 class Alarm(NamedTuple):
@@ -65,44 +60,53 @@ class Alarm(NamedTuple):
     y: float
 
 
+@dataclass
+class _Judgement:
+    threshold: float
+    last_seen_ms: float
+    dwelt_ms: float = 0.0
+    is_found: bool = False
+
+
 class Detector:
     """One observer's judgement. Each figure has one threshold, so looking again does not roll the dice again."""
 
-    def __init__(
-        self,
-        figures: Sequence[Sighted],
-        likeness: np.ndarray,
-        ppd: float,
-        settings: Detection,
-        random: np.random.Generator,
-    ) -> None:
-        self._figures, self._likeness, self._ppd = figures, likeness, ppd
-        self._settings, self._random = settings, random
-        self._thresholds = (1 - random.random(len(figures))).tolist()
-        self._dwelt: list[float | None] = [0.0] * len(figures)
+    def __init__(self, settings: Detection, random: np.random.Generator) -> None:
+        self.settings, self._random = settings, random
+        self._judgements: dict[int, _Judgement] = {}
         self._false_alarms: list[Alarm] = []
 
-    def look(self, fixation: Fixation) -> list[Alarm]:
-        """What a fixation gives. Each figure, and each false place, is reported once."""
+    def see(self, figures: Mapping[int, Sighted], likeness: np.ndarray, ppd: float, time_ms: float = 0.0) -> None:
+        """Takes a new picture. A figure that was out of sight for a while has to be found again."""
+        self._figures, self._likeness, self._ppd, since = figures, likeness, ppd, time_ms - FORGOTTEN_MS
+        self._judgements = {
+            key: old for key, old in self._judgements.items() if key in figures or old.last_seen_ms > since
+        }
+        self._false_alarms = [alarm for alarm in self._false_alarms if alarm.time_ms > since]
+        for key in figures:
+            self._judgements.setdefault(key, _Judgement(1 - self._random.random(), time_ms)).last_seen_ms = time_ms
+
+    def look(self, fixation: Fixation, since_ms: float = 0.0, has_ended: bool = True) -> list[Alarm]:
+        """What the part of a fixation after `since_ms` gives. Each figure, and each false place, is reported once."""
         x, y, start, duration = fixation
-        settings, ppd, alarms, is_near_one = self._settings, self._ppd, [], False
-        for number, (figure, threshold) in enumerate(zip(self._figures, self._thresholds, strict=True)):
-            off_deg = _distance(figure.pixels, x, y) / ppd
-            if off_deg > settings.radius_deg:
+        start, end = max(start, since_ms), start + duration
+        settings, alarms, is_near_one = self.settings, [], False
+        for key, figure in self._figures.items():
+            if (off_deg := distance_to(figure.pixels, x, y) / figure.ppd) > settings.radius_deg:
                 continue
-            is_near_one = True
-            if (dwelt := self._dwelt[number]) is None:
+            is_near_one, judged = True, self._judgements[key]
+            if judged.is_found:
                 continue
-            chance = settings.chance(figure.size_deg, figure.contrast, off_deg, ppd)
-            needed = -settings.dwell_ms * math.log(1 - threshold / chance) if threshold < chance else math.inf
-            self._dwelt[number] = dwelt + duration if dwelt + duration < needed else None
-            if self._dwelt[number] is None:
-                alarms.append(Alarm(number, start + max(needed - dwelt, 0), x, y))
-        return alarms if is_near_one else self._mistakes(fixation)
+            share = judged.threshold / max(settings.chance(figure.size_deg, figure.contrast, off_deg), 1e-300)
+            needed = -settings.dwell_ms * math.log(1 - share) - judged.dwelt_ms if share < 1 else math.inf
+            judged.dwelt_ms, judged.is_found = judged.dwelt_ms + end - start, needed <= end - start
+            if judged.is_found:
+                alarms.append(Alarm(key, start + max(needed, 0), x, y))
+        return alarms if is_near_one or not has_ended else self._mistakes(fixation)
 
     def _mistakes(self, fixation: Fixation) -> list[Alarm]:
         x, y, start, duration = fixation
-        settings = self._settings
+        settings = self.settings
         chance, draw = settings.false_alarms * float(self._likeness[round(y), round(x)]), self._random.random()
         if draw >= chance * (1 - math.exp(-duration / settings.dwell_ms)):
             return []
@@ -113,7 +117,7 @@ class Detector:
 
 
 @kernel
-def _distance(pixels: np.ndarray, x: float, y: float) -> float:
+def distance_to(pixels: np.ndarray, x: float, y: float) -> float:
     least = np.inf
     for index in range(len(pixels)):
         least = min(least, (pixels[index, 0] - x) ** 2 + (pixels[index, 1] - y) ** 2)

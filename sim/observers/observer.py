@@ -7,13 +7,17 @@ from typing import NamedTuple
 
 import numpy as np
 from pydantic import Field
+from scipy import ndimage
 
 from gazecast.maps.compiled import kernel
 from gazecast.maps.errors import InputError, expect
+from gazecast.maps.scoring.blur import as_map
 from gazecast.maps.settings import Settings
 from gazecast.sim.observers.likelihood import Likelihood
 
 SHORTEST_MS = 60.0
+REACTION_MS = 100.0
+"""A new map can neither start a saccade sooner than this, nor change one that is due by then."""
 FREE_VIEWING_COST = 1.05
 """The `distance_cost` of people who only look at a picture. Searchers reach farther."""
 NEAREST_DEG, MOST_POWER = 0.25, 8.0
@@ -95,9 +99,9 @@ class Observer:
         self._map = values if isinstance(values, Likelihood) else Likelihood(values, ppd)
         self._pace, thrift = self._random.lognormal(0, self.eyes.individuality, 2).tolist()
         self._power = min(round(thrift, 1) * self.eyes.distance_cost, MOST_POWER)
-        self._left = np.ones_like(self._map.cells)
+        self._left, self._unshifted = np.ones_like(self._map.cells), np.zeros(2)
         self._sums = np.empty(self._left.shape[1], np.float32)
-        self.time_ms = self._leaves = self._arrives = 0.0
+        self.time_ms = self._leaves = self._arrives = self._not_before = 0.0
         self._place = checked_start(start, self._map.size)
         self._came_from: Point = self._place
         self._next: Point | None = None
@@ -111,27 +115,35 @@ class Observer:
         """
         old = self._map
         if not isinstance(values, Likelihood):
-            values = Likelihood(values, old.ppd * np.shape(values)[-1] / old.size[0] if ppd is None else ppd)
-        self._map, self._next = values, None
+            values = Likelihood(values, old.ppd * as_map(values).shape[1] / old.size[0] if ppd is None else ppd)
+        self._map = values
         if values.size != old.size:
-            zoom = np.divide(values.size, old.size)
-            x0, y0, x, y = ((np.add((self._came_from, self._place), 0.5) * zoom - 0.5).clip(0).ravel()).tolist()
-            self._came_from, self._place = (x0, y0), (x, y)
+            self._move(np.divide(values.size, old.size), np.zeros(2))
+        if self._leaves > self.time_ms + REACTION_MS:
+            self._next, self._not_before = None, self.time_ms + REACTION_MS
         if values.cells.shape != self._left.shape:
             rows, columns = (
                 np.arange(new) * was // new for new, was in zip(values.cells.shape, self._left.shape, strict=True)
             )
             self._left, self._sums = self._left[np.ix_(rows, columns)], np.empty(len(columns), np.float32)
 
+    def shift(self, x: float, y: float) -> None:
+        """Says that the world has moved across the map by that many pixels, so that the eyes stay on it."""
+        self._move(np.ones(2), np.array([x, y], float))
+        self._unshifted += np.divide((y, x), self._map.cell[::-1])
+        if (cells := self._unshifted.round()).any():
+            self._left = ndimage.shift(self._left, cells, order=0, cval=1)
+            self._unshifted -= cells
+
     def step(self, seconds: float) -> list[Fixation]:
         """Lets time pass, and returns the fixations that ended in it."""
-        if not 0 <= seconds <= MAX_STEP_S:
-            raise InputError(f"A step takes from 0 to {MAX_STEP_S:,.0f} seconds, not {seconds}.")
+        if not isinstance(seconds, float | int | np.number) or not 0 <= seconds <= MAX_STEP_S:
+            raise InputError(f"A step takes from 0 to {MAX_STEP_S:,.0f} seconds, not {seconds!r}.")
         ended, until = [], self.time_ms + 1000 * seconds
         while True:
             if self._next is None:
                 self._next, duration = self._plan()
-                self._leaves = max(self._arrives + max(duration, SHORTEST_MS), self.time_ms)
+                self._leaves = max(self._arrives + max(duration, SHORTEST_MS), self._not_before)
             if self._leaves > until:
                 break
             ended.append(Fixation(*self._place, self._arrives, self._leaves - self._arrives))
@@ -154,6 +166,11 @@ class Observer:
         (x0, y0), (x, y) = self._came_from, self._place
         share = (self.time_ms - self._set_off) / (self._arrives - self._set_off)
         return x0 + share * (x - x0), y0 + share * (y - y0)
+
+    def _move(self, zoom: np.ndarray, shift: np.ndarray) -> None:
+        points = np.add((self._came_from, self._place, self._next or self._place), 0.5) * zoom - 0.5 + shift
+        self._came_from, self._place, planned = map(tuple, points.clip(0, np.subtract(self._map.size, 1)).tolist())
+        self._next = self._next and planned
 
     def _go_to(self, place: Point, arrives: float) -> None:
         """Chance is drawn once for each fixation, so that a new map changes the plan only as far as it differs."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from gazecast.render.scanpath_plot import backdrop
 from gazecast.sim.observers.detection import Alarm
+from gazecast.sim.observers.observer import Eyes
 from gazecast.sim.observers.scenes import Scene
 from gazecast.sim.sights import Sight
 
@@ -27,6 +28,7 @@ class Outcome:
     detections: Sequence[Row]
     drawing: bytes
     picture: bytes | None
+    eyes: Eyes | None
 
 
 class Searched(NamedTuple):
@@ -36,17 +38,18 @@ class Searched(NamedTuple):
     drawing: bytes
     alarms: Sequence[list[Alarm]] = ()
     answer: Row | None = None
+    eyes: Eyes | None = None
 
 
 def outcome_of(name: str, scene: Scene, searched: Searched, keep_picture: bool) -> Outcome:
-    paths, drawing, alarms, answer = searched
+    paths, drawing, alarms, answer, eyes = searched
     rows = [row for observer, own in enumerate(alarms) for row in _rows(scene, observer, own)]
     if answer:
         x, y, start, duration = paths[0][-1].tolist()
         verdict = "present" if answer.pop("present") else "absent"
         rows = [{"observer": 0, "outcome": verdict, "time_ms": start + duration, **_place(scene, x, y), **answer}]
     picture, size = backdrop(scene.picture) if keep_picture else None, scene.picture.shape[1::-1]
-    return Outcome(name, size, scene.ppd, paths, scene.sights if alarms else (), rows, drawing, picture)
+    return Outcome(name, size, scene.ppd, paths, scene.sights if alarms else (), rows, drawing, picture, eyes)
 
 
 def _rows(scene: Scene, observer: int, alarms: list[Alarm]) -> list[Row]:

@@ -1,7 +1,9 @@
 """What is searched: a picture, a map or a view, however it is given."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -13,19 +15,17 @@ from gazecast.maps.errors import InputError
 from gazecast.maps.fitted.model import FittedModel
 from gazecast.maps.pyramid import check_picture
 from gazecast.maps.scoring.blur import as_map
+from gazecast.render.layers import LAYERS
 from gazecast.scenes.catalogue import refuse_shared_stems
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.pictures import load_picture
-from gazecast.sim.observers.detection import Sighted
+from gazecast.scenes.stored_maps import ARRAY_SUFFIXES, load_map
 from gazecast.sim.prediction import picture_map
-from gazecast.sim.sights import Sight
+from gazecast.sim.sights import Sight, Sighted
 from gazecast.sim.stored_view import StoredView
 
 if TYPE_CHECKING:
     from gazecast.sim.result import ViewMaps
-
-MOST_PIXELS = 400
-"""Of each figure, for measuring how far a fixation is from it."""
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Scene:
     layer: Callable[[str | None], np.ndarray]
     frame: Frame | None = None
     sights: Sequence[Sight] = ()
-    figures: Sequence[Sighted] = ()
+    figures: Mapping[int, Sighted] = field(default_factory=dict)
     is_picture: bool = False
 
 
@@ -61,12 +61,19 @@ def named_inputs(inputs: Any) -> dict[str, Any]:
 
 def scene_of(given: Any, ppd: float | None, target: np.ndarray | None, weights: FittedModel | None) -> Scene:
     if isinstance(given, str | PathLike):
-        given = StoredView.load(given) if Path(given).is_dir() else load_picture(given)
+        path = Path(given)
+        if path.is_dir() and not (path / "maps.npz").exists():
+            raise InputError(
+                f"{path} is no folder from `gazecast map`. For the pictures in it, give {path}/*.jpg or the like."
+            )
+        is_map = path.suffix.lower() in ARRAY_SUFFIXES
+        given = StoredView.load(path) if path.is_dir() else load_map(path) if is_map else load_picture(path)
     if hasattr(given, "sights"):
         return _view(given, ppd)
     if isinstance(given, np.ndarray) and given.ndim == 2:
-        values = as_map(given)
-        return Scene(np.full((*values.shape, 3), 90, np.uint8), pixels_per_degree(values, ppd), lambda _: values)
+        return Scene(
+            np.full((*given.shape, 3), 90, np.uint8), pixels_per_degree(given, ppd), partial(_only, as_map(given))
+        )
     check_picture(given)
     return Scene(
         given,
@@ -76,12 +83,26 @@ def scene_of(given: Any, ppd: float | None, target: np.ndarray | None, weights: 
     )
 
 
+def _only(values: np.ndarray, name: str | None) -> np.ndarray:
+    if name:
+        raise InputError("An array of one channel is itself the map to follow. Leave out --map.")
+    return values
+
+
 def _view(view: "StoredView | ViewMaps", ppd: float | None) -> Scene:
+    if ppd is not None and not math.isclose(ppd, view.view.ppd, rel_tol=0.01):
+        raise InputError(f"The view has {view.view.ppd:g} pixels per degree, by its --fov. Leave out --ppd.")
     rows, columns = np.nonzero(view.target_numbers)
-    owners, figures = view.target_numbers[rows, columns], []
-    for number, sight in enumerate(view.sights, 1):
-        pixels = np.column_stack([columns, rows])[owners == number].astype(float)
-        drawn = np.random.default_rng(0).permutation(len(pixels))[:MOST_PIXELS]
-        figures.append(Sighted(pixels[drawn], sight.size_deg, sight.contrast))
-    ppd = view.view.ppd if ppd is None else pixels_per_degree(view.frame.depth, ppd)
-    return Scene(view.frame.colour, ppd, lambda name: view.layer(name or "gaze"), view.frame, view.sights, figures)
+    owners = view.target_numbers[rows, columns] - 1
+    figures = {
+        number: Sighted.at(rows[owners == number], columns[owners == number], sight.size_deg, sight.contrast)
+        for number, sight in enumerate(view.sights)
+        if sight.visible_px
+    }
+
+    def layer(name: str | None) -> np.ndarray:
+        if name and name not in LAYERS:
+            raise InputError(f"A view has no map {name!r}. It has: {', '.join(LAYERS)}.")
+        return view.layer(name or "gaze")
+
+    return Scene(view.frame.colour, view.view.ppd, layer, view.frame, view.sights, figures)

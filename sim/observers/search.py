@@ -12,12 +12,13 @@ from typing import Any
 
 import numpy as np
 import polars as pl
+from scipy.special import betaincinv
 
 import gazecast
 from gazecast.maps.errors import InputError
 from gazecast.render.pages import page, uri
 from gazecast.scenes.catalogue import bare_name
-from gazecast.scenes.recordings.values import Fixations
+from gazecast.scenes.recordings.values import SCREEN, Fixations
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
 from gazecast.sim.observers.outcome import WORLD, Outcome, where
@@ -25,6 +26,7 @@ from gazecast.sim.observers.outcome import WORLD, Outcome, where
 FOLDER_VERSION = 1
 TABLES = "detections", "found", "found_over_time"
 FILES = "fixations.csv", *(f"{name}.csv" for name in TABLES), "search.json", "report.html"
+DRAWING = ".scanpaths.jpg"
 TIME_STEPS = 100
 REPLAYED_OBSERVERS = 20
 _PLACE = dict.fromkeys(("x", "y", *WORLD), float)
@@ -45,6 +47,10 @@ class Search:
         owners = np.repeat(np.arange(len(paths)), list(map(len, arrays)))
         columns = dict(zip(("x", "y", "start_ms", "duration_ms"), np.concatenate(arrays).T, strict=True))
         labels = {"image": pl.Series(images).gather(owners), "subject": pl.Series(subjects).gather(owners)}
+        sizes = np.repeat(
+            [each.size for each in self.outcomes], [sum(map(len, each.paths)) for each in self.outcomes], 0
+        )
+        columns |= dict(zip(SCREEN, sizes.T, strict=True))
         index = np.arange(len(owners)) - np.searchsorted(owners, owners)
         return Fixations({**columns, **labels, "index": index}, is_numbered=True)
 
@@ -64,13 +70,25 @@ class Search:
     @cached_property
     def found(self) -> pl.DataFrame:
         """For each figure, the share of observers who found it, and the time by which half of all of them had."""
-        schema = {"image": str, "target": int, "posture": str, "probability": float, "median_ms": float, **_PLACE}
+        schema = {
+            "image": str,
+            "target": int,
+            "posture": str,
+            "probability": float,
+            "ci_low": float,
+            "ci_high": float,
+            "median_ms": float,
+            **_PLACE,
+        }
         schema |= {"visible_px": int, **dict.fromkeys(("visible_fraction", "size_deg", "contrast"), float)}
         rows = []
         for each in self.outcomes:
             for number, (sight, times) in enumerate(zip(each.sights, _times(each), strict=True), 1):
                 median = float(times[(len(times) - 1) // 2])
-                chances = {"probability": np.isfinite(times).mean(), "median_ms": median if median < math.inf else None}
+                chances = {
+                    **_share(int(np.isfinite(times).sum()), len(times)),
+                    "median_ms": median if median < math.inf else None,
+                }
                 rows.append({"image": each.name, "target": number, **sight._asdict(), **where(sight), **chances})
         return pl.DataFrame([{name: row[name] for name in schema} for row in rows], schema)
 
@@ -88,7 +106,7 @@ class Search:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Writes all that `gazecast search` writes, and returns the path of the report."""
-        with whole_result(Path(folder)) as staging:
+        with whole_result(Path(folder), outdates="*" + DRAWING) as staging:
             self.write_files(staging)
             report = page("search.html", search=self.replay(), count=len(self.outcomes), notes=())
             (staging / "report.html").write_text(report, "utf-8")
@@ -101,7 +119,16 @@ class Search:
             write_table(folder / f"{name}.csv", getattr(self, name))
         for name, each in zip(drawing_names(each.name for each in self.outcomes), self.outcomes, strict=True):
             (folder / name).write_bytes(each.drawing)
-        record = {"version": FOLDER_VERSION, "gazecast": gazecast.__version__, "settings": self.settings}
+        inputs = [
+            {"name": each.name, "size": each.size, "ppd": each.ppd, "eyes": each.eyes and dict(each.eyes)}
+            for each in self.outcomes
+        ]
+        record = {
+            "version": FOLDER_VERSION,
+            "gazecast": gazecast.__version__,
+            "settings": self.settings,
+            "inputs": inputs,
+        }
         (folder / "search.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
 
     def replay(self) -> dict[str, Any]:
@@ -135,10 +162,17 @@ class Search:
 
 
 def drawing_names(names: Iterable[str]) -> list[str]:
-    files = [re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", bare_name(name)) + ".scanpaths.jpg" for name in names]
+    files = [re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", bare_name(name)) + DRAWING for name in names]
     if len({file.casefold() for file in files}) < len(files):
         raise InputError("Two of the inputs' names would give one file name. Rename one.")
     return files
+
+
+def _share(found: int, count: int) -> dict[str, float]:
+    """With the exact 95% interval of Clopper and Pearson."""
+    low = betaincinv(found, count - found + 1, 0.025) if found else 0.0
+    high = betaincinv(found + 1, count - found, 0.975) if found < count else 1.0
+    return {"probability": found / count, "ci_low": float(low), "ci_high": float(high)}
 
 
 def _times(outcome: Outcome) -> np.ndarray:

@@ -3,6 +3,7 @@
 import math
 import zlib
 from itertools import pairwise
+from os import PathLike
 from typing import Any, Literal
 
 import numpy as np
@@ -49,7 +50,7 @@ def search(
     *,
     model: Model = "guided",
     target: Any = None,
-    observers: int = 20,
+    observers: int = 100,
     seconds: float = 10.0,
     seed: int = 0,
     ppd: float | None = None,
@@ -63,8 +64,8 @@ def search(
     """Simulates people who search pictures or views: where they look, when, and which figures they find.
 
     Args:
-        inputs: a `ViewMaps`, a picture, a map of your own, or a dict of such by name; or the paths of pictures and of
-            folders from `map`.
+        inputs: a `ViewMaps`, an RGB picture, a map of your own, or a dict of such by name; or the paths of pictures
+            and of folders from `map`.
         model: "guided" follows the map, and "wta", "raster" and "random" are baselines. "targeting" is the model of
             Rao et al., which needs a target and gives one path.
         target: what is searched for in a picture: a picture, its path, or a folder or dict with one for each input.
@@ -76,6 +77,8 @@ def search(
     >>> found.fixations.table["subject"].unique().sort().to_list()
     ['s1', 's2', 's3']
     """
+    if isinstance(map, np.ndarray):
+        raise InputError("map= takes a name. To search a map of your own, give it as the input.")
     plan = Plan(
         model=model,
         observers=observers,
@@ -86,6 +89,8 @@ def search(
         eyes=eyes or Eyes(),
         detection=detection or Detection(),
     )
+    if plan.map and plan.model not in ("guided", "wta"):
+        raise InputError(f"--model {plan.model} follows no map. Leave out --map.")
     named = named_inputs(inputs)
     if len(named) * plan.observers * plan.seconds > MAX_OBSERVER_SECONDS:
         raise InputError(f"Inputs times --observers times --seconds is over the limit of {MAX_OBSERVER_SECONDS:,}.")
@@ -97,8 +102,8 @@ def search(
         name = list(named)[number]
         own_target = targets[number]()
         scene = scene_of(named[name], ppd, own_target, weights)
-        if scene.frame and plan.model != "targeting" and not (own_target is None and weights is None):
-            raise InputError(f"{name} is a view, whose maps are made already. --target and --weights are for pictures.")
+        if not scene.is_picture and not (weights is None and (own_target is None or plan.model == "targeting")):
+            raise InputError(f"{name} has its maps already. --target and --weights are for RGB pictures.")
         searched = (
             _target(scene, own_target, plan)
             if own_target is not None and plan.model == "targeting"
@@ -106,30 +111,37 @@ def search(
         )
         return outcome_of(name, scene, searched, keep_picture=number < SHOWN_IN_REPORT)
 
+    sources = {
+        "target": str(target) if isinstance(target, str | PathLike) else target is not None,
+        "weights": weights and dict(weights.weights),
+    }
     outcomes = []
     for outcome in in_parallel(run, range(len(named))):
         outcomes.append(outcome)
         progress("Searching", len(outcomes), len(named))
-    return Search(tuple(outcomes), plan.model_dump() | {"ppd": ppd})
+    return Search(tuple(outcomes), plan.model_dump(exclude={"eyes"}) | sources)
 
 
 def _scan(name: str, scene: Scene, plan: Plan, is_free: bool) -> Searched:
     values = scene.layer(plan.map) if plan.model in ("guided", "wta") else np.zeros(scene.picture.shape[:2], np.float32)
+    if plan.map and not values.any():
+        raise InputError(f"The map {plan.map} of {name} is 0 everywhere, so it cannot guide the eyes.")
     likelihood, likeness = Likelihood(values, scene.ppd), scene.layer("likeness") if scene.frame else None
     paths, alarms, eyes = [], [], plan.eyes
     if is_free and "distance_cost" not in eyes.model_fields_set:
         eyes = eyes.model_copy(update={"distance_cost": FREE_VIEWING_COST})
+    # Each picture has draws of its own. All views get the same, so that conditions compare with less noise.
+    own = 0 if scene.frame else zlib.crc32(stem(name).encode(errors="replace"))
     for number in range(plan.observers):
-        # By name, so that a picture's result does not depend on which others are searched with it.
-        seed = plan.seed, zlib.crc32(stem(name).encode(errors="replace")), number
-        observer = OBSERVERS[plan.model](likelihood, seed=seed, start=plan.start, eyes=eyes)
+        observer = OBSERVERS[plan.model](likelihood, seed=(plan.seed, own, number), start=plan.start, eyes=eyes)
         fixations = [*observer.step(plan.seconds), *filter(None, [observer.fixation])]
         paths.append(np.array(fixations))
         if likeness is not None:
-            detector = Detector(scene.figures, likeness, scene.ppd, plan.detection, np.random.default_rng((*seed, 1)))
+            detector = Detector(plan.detection, np.random.default_rng((plan.seed, own, number, 1)))
+            detector.see(scene.figures, likeness, scene.ppd)
             alarms.append([alarm for fixation in fixations for alarm in detector.look(fixation)])
     places = [(sight.x, sight.y) for sight in scene.sights]
-    return Searched(paths, jpeg(scanpath_picture(scene.picture, values, paths, places, scene.ppd)), alarms)
+    return Searched(paths, jpeg(scanpath_picture(scene.picture, values, paths, places, scene.ppd)), alarms, eyes=eyes)
 
 
 def _target(scene: Scene, target: np.ndarray, plan: Plan) -> Searched:

@@ -17,7 +17,15 @@ from gazecast.scenes.recordings.screen import Shown
 from gazecast.scenes.recordings.values import Fixations
 from gazecast.sim.scoring import tables
 from gazecast.sim.scoring.protocol import CENTRE, PEOPLE, Protocol
-from gazecast.sim.scoring.scanpaths import PathMarks, distribution_table, map_of, mark_paths, paths_of, similarity_table
+from gazecast.sim.scoring.scanpaths import (
+    PathMarks,
+    distribution_table,
+    map_of,
+    mark_paths,
+    paths_of,
+    similarity_table,
+    simulated_paths,
+)
 from gazecast.sim.scoring.scores import Scores
 from gazecast.sim.scoring.viewings import (
     Elsewhere,
@@ -98,7 +106,7 @@ def score(
 
     def mark(number: int) -> _Result:
         viewing, entries, picture, looks, simulated = jobs[number]
-        paths = [paths_of(entry.load(), viewing, None) for entry in simulated]
+        paths = [simulated_paths(entry.load(), viewing, entry.where.capitalize()) for entry in simulated]
         loaded = [_checked(entry, viewing, picture or entries[0]) for entry in entries]
         loaded += [map_of(own, viewing) for own in paths]
         paths += [paths_of(looks, viewing, protocol.shown)] if paths else []

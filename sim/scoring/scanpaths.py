@@ -7,10 +7,12 @@ from typing import NamedTuple
 import numpy as np
 import polars as pl
 
+from gazecast.maps.errors import InputError
 from gazecast.maps.scoring.multimatch import DIMENSIONS, FEWEST_FIXATIONS, MOST_FIXATIONS, multimatch
 from gazecast.maps.scoring.picture import prediction_from
 from gazecast.maps.scoring.roc import nearest_pixels
 from gazecast.scenes.recordings.screen import Shown, on_picture
+from gazecast.scenes.recordings.values import SCREEN
 from gazecast.sim.scoring.viewings import Viewing
 
 MOST_PAIRS, MOST_FOR_A_MAP = 200, 2000
@@ -37,6 +39,15 @@ def paths_of(rows: pl.DataFrame, viewing: Viewing, shown: Shown | None) -> list[
     starts = rows.select(pl.struct("subject", "trial").is_first_distinct().arg_true()).to_series()
     parts = np.split(np.column_stack([x, y, rows["duration_ms"].to_numpy()]), starts.to_numpy()[1:])
     return list(map(Path, rows["subject"].gather(starts), parts))
+
+
+def simulated_paths(rows: pl.DataFrame, viewing: Viewing, name: str) -> list[Path]:
+    for width, height in rows.select(SCREEN).drop_nulls().unique().rows() if SCREEN[0] in rows else ():
+        if (height, width) != viewing.shape:
+            raise InputError(
+                f"{name} was made on {width} x {height} pixels, not {viewing.shape[1]} x {viewing.shape[0]}."
+            )
+    return paths_of(rows, viewing, None)
 
 
 def map_of(paths: Sequence[Path], viewing: Viewing) -> np.ndarray:

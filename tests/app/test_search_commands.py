@@ -82,7 +82,7 @@ def test_simulated_recordings_go_straight_into_score(ok, photo):
         ("search photo.png targets/photo.png", "would both be written"),
         ("search photo.png --observers 2.5", "--observers"),
         ("search yard.obj", "not a picture"),
-        ("search targets", "run.json"),
+        ("search targets", "*.jpg"),
         ("predict photo.png --model likeness", "--target"),
         (f"map yard.obj {VIEW} --postures sitting", "no posture 'sitting'"),
         (f"map yard.obj {VIEW} --facings 0", "--facings"),

@@ -15,8 +15,8 @@ SLAB = figure_of(box((-0.25, -0.1, 0), (0.25, 0.1, 1.8), grey=0.4))
 
 
 def pixel_of(frame, point):
-    x, y, depth = frame.to_pixels @ (np.array(point) - frame.eye)
-    return round(y / depth), round(x / depth)
+    x, y, _ = frame.project(np.array(point))
+    return round(y), round(x)
 
 
 @pytest.mark.parametrize("distance", [10, 25, 50])

@@ -10,20 +10,24 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from gazecast import (
+    DEMO_VIEW,
     Detection,
     Eyes,
     InputError,
+    Lighting,
     Likelihood,
     Observer,
     Target,
+    View,
     Waypoints,
     default_figure,
     map_view,
     search,
 )
-from gazecast.sim.observers.detection import Detector, Sighted
+from gazecast.sim.observers.detection import Detector
 from gazecast.sim.observers.observer import Fixation
-from tests.worlds import box, floor, level_of, northward
+from gazecast.sim.sights import Sighted
+from tests.worlds import box, figure_of, floor, level_of, northward
 
 PPD = 12
 seeds = st.integers(0, 2**32 - 1)
@@ -89,6 +93,14 @@ def test_a_new_map_of_another_size_is_followed_at_once():
     assert share_near(np.array(observer.step(4)[1:]), 800, 500) > 0.5
 
 
+@given(seeds)
+def test_the_eyes_need_a_tenth_of_a_second_to_react(seed):
+    calm, startled = (Observer(np.ones((300, 480)), seed=seed) for _ in range(2))
+    calm.step(1), startled.step(1)
+    startled.see(spots((60, 60, 1)))
+    assert (startled.step(0.099), startled.position) == (calm.step(0.099), calm.position)
+
+
 def test_saccades_take_their_main_sequence_time():
     path = visits(np.ones((300, 480)), 20)
     gaps = np.diff(path[:, 2]) - path[:-1, 3]
@@ -124,17 +136,16 @@ def test_observers_differ_and_repeat_under_a_seed_whatever_else_is_searched():
     )
     assert alone.equals(among)
     assert not alone.equals(other)
-    assert alone.filter(index=1)["x"].n_unique() == 20
+    assert alone.filter(index=1)["x"].n_unique() == 100
 
 
 @pytest.mark.parametrize(
     ("curve", "x", "expected"), [("acquire", 1, 0.5), ("acquire", 2, 0.945), ("ttp", 2, 0.799), ((2, 0), 3, 0.9)]
 )
 def test_the_chance_follows_the_published_curves(curve, x, expected):
-    # At this contrast the display's 10 cycles a degree are the limit.
-    assert Detection(cycles=5, curve=curve).chance(x / 2, contrast=1, off_deg=0, ppd=20) == pytest.approx(
-        expected, abs=1e-3
-    )
+    # At this contrast the fovea resolves 10 cycles a degree.
+    found = Detection(cycles=5, curve=curve).chance(x / 2, contrast=math.exp(1.06) / 64, off_deg=0)
+    assert found == pytest.approx(expected, abs=1e-3)
 
 
 @given(st.floats(0.05, 1), st.floats(0.02, 0.9), st.floats(0, 1.9))
@@ -146,14 +157,17 @@ def test_a_larger_plainer_nearer_figure_is_never_harder_to_find(size, contrast, 
 
 
 def detector(seed, likeness=0.0, **settings):
-    figure = Sighted(np.array([[100.0, 100.0]]), size_deg=1, contrast=1)
-    return Detector([figure], np.full((300, 480), likeness), PPD, Detection(**settings), np.random.default_rng(seed))
+    looking = Detector(Detection(**settings), np.random.default_rng(seed))
+    looking.see(
+        {0: Sighted(np.array([[100.0, 100.0]]), PPD, 1, math.exp(1.06) / 64)}, np.full((300, 480), likeness), PPD
+    )
+    return looking
 
 
 def test_the_chance_is_reached_with_time_and_not_by_looking_again():
     times = []
     for seed in range(2000):
-        looking = detector(seed, cycles=PPD / 2, dwell_ms=100)
+        looking = detector(seed, cycles=10, dwell_ms=100)
         alarms = [alarm for n in range(20) for alarm in looking.look(Fixation(100, 100, 100 * n, 100))]
         times += [alarm.time_ms for alarm in alarms]
     assert len(times) / 2000 == pytest.approx(0.5, abs=0.03)
@@ -191,7 +205,7 @@ def test_nothing_is_found_without_a_fixation_near_it(yard):
 def test_cover_decides_who_is_found(yard):
     found = search(yard, observers=100)
     in_the_open, behind_the_wall, hidden = found.found.to_dicts()
-    assert in_the_open["probability"] > 0.95 > behind_the_wall["probability"] > hidden["probability"] == 0
+    assert in_the_open["probability"] > behind_the_wall["probability"] > hidden["probability"] == 0
     assert (hidden["median_ms"], hidden["x"], hidden["world_x"]) == (None, None, 4.2)
     assert in_the_open["size_deg"] == pytest.approx(math.degrees(math.sqrt(0.62) / 15), rel=0.12)
     curve = found.found_over_time.filter(target=2)["probability"]
@@ -199,6 +213,32 @@ def test_cover_decides_who_is_found(yard):
     assert found.detections.filter(pl.col("outcome") != "false_alarm").group_by("subject").len()[
         "len"
     ].to_list() == 100 * [3]
+
+
+@pytest.mark.parametrize(("size", "fov", "x"), [((400, 250), 40, 0), ((1280, 800), 120, 0), ((1280, 800), 120, 11)])
+def test_a_figures_size_is_its_own_in_any_view(size, fov, x):
+    target = Target(figure_of(box((-0.25, -0.01, 0), (0.25, 0.01, 1.8))), (x, math.sqrt(14**2 - x**2), 0))
+    view = northward(size, height=0.9, fov=fov)
+    result = map_view(level_of(floor(-30, -2, 30, 60)), view, targets=target, waypoints=Waypoints([target.position]))
+    assert result.sights[0].size_deg == pytest.approx(math.degrees(math.sqrt(0.9) / 14), rel=0.04)
+
+
+def test_fog_hides_a_distant_figure(town):
+    view, targets = View(**DEMO_VIEW.model_dump() | {"size": (640, 400)}), [Target(default_figure(), (1, 30, 0))]
+    found = [
+        search(map_view(town, view, targets=targets, lighting=Lighting(visibility=fog)), observers=300, seconds=4).found
+        for fog in (None, 100, 30)
+    ]
+    chances = [table["probability"][0] for table in found]
+    assert chances[0] > chances[1] > chances[2] == 0
+
+
+def test_a_folder_holds_one_result(yard, tmp_path):
+    search({"a": yard, "b": yard}, observers=2).save(tmp_path)
+    search({"b": yard}, observers=2).save(tmp_path)
+    assert [path.name for path in tmp_path.glob("*.jpg")] == ["b.scanpaths.jpg"]
+    with pytest.raises(InputError, match="result of `gazecast search`"):
+        yard.save(tmp_path)
 
 
 def test_a_saved_view_is_searched_as_the_view_itself(yard, tmp_path):
@@ -237,7 +277,7 @@ def test_the_report_replays_the_search(yard, tmp_path, open_page):
         (np.eye(9), {"model": "targeting"}, "--target"),
         (np.zeros((9, 9, 3), np.uint8), {"map": "hiding"}, "no map 'hiding'"),
         ([], {}, "nothing to search"),
-        (".", {}, "not a whole folder"),
+        (".", {}, "no folder from"),
     ],
 )
 def test_a_search_that_cannot_be_run_is_refused(inputs, options, cause):

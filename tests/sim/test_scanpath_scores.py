@@ -60,5 +60,12 @@ def test_scanpaths_need_every_picture_and_its_size():
     looks = Fixations({"image": ["a", "b"], "x": 5, "y": 5})
     with pytest.raises(InputError, match="--images"):
         score(looks, scanpaths={"s": looks}, ppd=3)
+    with pytest.raises(InputError, match="made on 20 x 10 pixels"):
+        score(
+            looks,
+            {"m": lambda _: np.eye(9)},
+            scanpaths={"s": search(dict.fromkeys("ab", np.ones((10, 20)))).fixations},
+            ppd=3,
+        )
     with pytest.raises(InputError, match="no scanpath in s for 'b'"):
         score(looks, {"m": lambda _: np.eye(9)}, scanpaths={"s": Fixations(looks.table[:1])}, ppd=3)
