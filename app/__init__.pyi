@@ -20,6 +20,9 @@ from .maps.targeting.likeness import likeness as likeness
 from .maps.targeting.saccades import Targeting as Targeting
 from .maps.targeting.saccades import saccadic_targeting as saccadic_targeting
 from .maps.targeting.settings import TargetingSettings as TargetingSettings
+from .render.plain_nodes import add_lights as add_lights
+from .render.plain_nodes import figure_model as figure_model
+from .render.plain_nodes import level_model as level_model
 from .render.plan_plot import save_plan as save_plan
 from .render.stage import render_frame as render_frame
 from .scenes.demo import DEMO_VIEW as DEMO_VIEW
@@ -49,6 +52,11 @@ from .sim.explorer.explore import explore as explore
 from .sim.explorer.walker import Walker as Walker
 from .sim.fitting import Fit as Fit
 from .sim.fitting import fit as fit
+from .sim.live.looking import LiveMaps as LiveMaps
+from .sim.live.overlay import GazeOverlay as GazeOverlay
+from .sim.live.session import Terrain as Terrain
+from .sim.live.watcher import GazeEvent as GazeEvent
+from .sim.live.watcher import Watcher as Watcher
 from .sim.motion import motion as motion
 from .sim.observers.detection import Detection as Detection
 from .sim.observers.likelihood import Likelihood as Likelihood

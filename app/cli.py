@@ -18,6 +18,7 @@ from gazecast.commands.map import map_level
 from gazecast.commands.predict import predict
 from gazecast.commands.score import score
 from gazecast.commands.search import search
+from gazecast.commands.view import view
 from gazecast.maps.errors import GazecastError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -28,6 +29,7 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "map": map_level,
     "predict": predict,
     "search": search,
+    "view": view,
     "fixations": fixations,
     "score": score,
     "fit": fit,

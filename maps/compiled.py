@@ -20,6 +20,9 @@ inlined = numba.njit(error_model="numpy", _nrt=False, forceinline=True, no_cpyth
 
 def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """Like `map`, on threads. Unlike numba's own thread pool, these are safe beside a host program's."""
+    if THREADS == 1:
+        yield from map(work, jobs)
+        return
     with ThreadPoolExecutor(THREADS) as pool:
         yield from pool.map(work, jobs)
 

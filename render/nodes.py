@@ -1,7 +1,9 @@
 """Turns levels and figures into Panda3D nodes."""
 
+from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 from panda3d import core
@@ -26,19 +28,17 @@ CONTENTS = {
 def level_node(level: Level) -> core.NodePath:
     """The level as one batch of triangles for each material."""
     batches = core.NodePath("batches")
-    vertices = _vertex_data(vertex=level.positions, normal=level.normals, texcoord=level.uvs, color=level.colours)
-    textures = {id(picture): _texture(picture) for picture in level.textures}
+    vertices = vertex_data(vertex=level.positions, normal=level.normals, texcoord=level.uvs, color=level.colours)
+    textures = {id(picture): texture_of(picture) for picture in level.textures}
     least_alphas = {id(picture): picture[..., 3].min() / 255 for picture in level.textures}
     least_vertex_alpha = level.colours[:, 3].min() / 255
-    order = np.argsort(level.material_ids, kind="stable")
-    starts = np.searchsorted(level.material_ids[order], np.arange(1, len(level.materials)))
-    for material, rows in zip(level.materials, np.split(order, starts), strict=True):
-        batch = _attach_triangles(batches, vertices, level.triangles[rows])
+    for material, rows in triangles_by_material(level):
+        batch = attach_triangles(batches, vertices, level.triangles[rows])
         batch.set_shader_input("material", core.Vec4(*material.colour))
         options = []
         if material.texture is not None:
             options.append("TEXTURED")
-            batch.set_texture(core.TextureStage.get_default(), textures[id(material.texture)], _sampler(material))
+            batch.set_texture(core.TextureStage.get_default(), textures[id(material.texture)], sampler_of(material))
         # A shader that may discard loses the early depth test, so only those that need to do.
         if material.colour[3] * least_vertex_alpha * least_alphas.get(id(material.texture), 1) < CUTOFF:
             options.append(f"CUTOFF {CUTOFF}")
@@ -57,8 +57,8 @@ def level_node(level: Level) -> core.NodePath:
 def figure_node(corners: np.ndarray, colours: np.ndarray) -> core.NodePath:
     """Triangles (n, 3, 3), each of one lit colour (n, 4)."""
     root = _root("figure")
-    vertices = _vertex_data(vertex=corners.reshape(-1, 3), color=np.repeat(colours, 3, axis=0))
-    _attach_triangles(root, vertices, np.arange(3 * len(corners), dtype=np.int32)).set_shader(_shader("figure"))
+    vertices = vertex_data(vertex=corners.reshape(-1, 3), color=np.repeat(colours, 3, axis=0))
+    attach_triangles(root, vertices, np.arange(3 * len(corners), dtype=np.int32)).set_shader(_shader("figure"))
     return root
 
 
@@ -73,7 +73,7 @@ def _root(name: str) -> core.NodePath:
     return root
 
 
-def _vertex_data(**columns: np.ndarray) -> core.GeomVertexData:
+def vertex_data(**columns: np.ndarray) -> core.GeomVertexData:
     layout = core.GeomVertexFormat()
     for name, values in columns.items():
         number = core.Geom.NT_uint8 if values.dtype == np.uint8 else core.Geom.NT_float32
@@ -84,19 +84,33 @@ def _vertex_data(**columns: np.ndarray) -> core.GeomVertexData:
     return data
 
 
-def _attach_triangles(parent: core.NodePath, vertices: core.GeomVertexData, indices: np.ndarray) -> core.NodePath:
-    triangles = core.GeomTriangles(core.Geom.UH_static)
-    triangles.set_index_type(core.Geom.NT_uint32)
-    triangles.modify_vertices().modify_handle().copy_data_from(np.ascontiguousarray(indices))
+def triangles_by_material(level: Level) -> Iterator[tuple[Material, np.ndarray]]:
+    order = np.argsort(level.material_ids, kind="stable")
+    starts = np.searchsorted(level.material_ids[order], np.arange(1, len(level.materials)))
+    return zip(level.materials, np.split(order, starts), strict=True)
+
+
+def geometry_of(vertices: core.GeomVertexData, indices: np.ndarray, kind: Any = core.GeomTriangles) -> core.Geom:
+    primitives = kind(core.Geom.UH_static)
+    primitives.set_index_type(core.Geom.NT_uint32)
+    primitives.modify_vertices().modify_handle().copy_data_from(np.ascontiguousarray(indices))
     geometry = core.Geom(vertices)
-    geometry.add_primitive(triangles)
-    geometry.set_bounds(core.OmniBoundingVolume())
+    geometry.add_primitive(primitives)
+    return geometry
+
+
+def attach_triangles(
+    parent: core.NodePath, vertices: core.GeomVertexData, indices: np.ndarray, is_culled: bool = False
+) -> core.NodePath:
+    geometry = geometry_of(vertices, indices)
+    if not is_culled:
+        geometry.set_bounds(core.OmniBoundingVolume())
     node = core.GeomNode("triangles")
     node.add_geom(geometry)
     return parent.attach_new_node(node)
 
 
-def _texture(picture: np.ndarray) -> core.Texture:
+def texture_of(picture: np.ndarray) -> core.Texture:
     texture = core.Texture()
     texture.auto_texture_scale = core.ATS_none
     texture.compression = core.Texture.CM_off
@@ -105,7 +119,7 @@ def _texture(picture: np.ndarray) -> core.Texture:
     return texture
 
 
-def _sampler(material: Material) -> core.SamplerState:
+def sampler_of(material: Material) -> core.SamplerState:
     sampler = core.SamplerState()
     sampler.wrap_u, sampler.wrap_v = (WRAPS[wrap] for wrap in material.wrap)
     sampler.minfilter = core.SamplerState.FT_linear_mipmap_linear

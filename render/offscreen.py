@@ -18,6 +18,7 @@ from gazecast.maps.errors import GazecastError
 Result = TypeVar("Result")
 Size = tuple[int, int]
 
+OFFSCREEN_MODULE = "p3headlessgl" if sys.platform == "linux" else "pandagl"
 NO_OPENGL = (
     "No OpenGL context could be made. No GPU is needed, but Linux needs EGL and Mesa: "
     "`apt-get install libegl1 libgl1 libgl1-mesa-dri` or `dnf install mesa-libEGL mesa-libGL mesa-dri-drivers`."
@@ -120,8 +121,7 @@ def _make_pipe() -> core.GraphicsPipe | None:
     # With no display, EGL warns about its first try and then succeeds with its second.
     log = core.Notify.ptr().get_category(":display:egldisplay")
     severity, log.severity = log.severity, core.NS_error
-    module = "p3headlessgl" if sys.platform == "linux" else "pandagl"
-    pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(module)
+    pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(OFFSCREEN_MODULE)
     log.severity = severity
     return pipe
 

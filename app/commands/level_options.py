@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import gazecast
 from gazecast.commands import options as opt
+from gazecast.maps.errors import InputError
 
 LevelFile = Annotated[
     Path, Argument(metavar="LEVEL", help="glTF, GLB, OBJ, egg, bam, COLLADA, FBX, OpenFlight, PLY or STL.")
@@ -32,6 +33,24 @@ class LevelOptions:
     @property
     def given(self) -> dict[str, Any]:
         return opt.given(**asdict(self))
+
+
+@dataclass
+class ViewOptions:
+    eye: Annotated[str | None, Option(metavar="X,Y,Z", help="The observer's eye. Without it, a view is chosen.")] = None
+    look_at: Annotated[str | None, Option(metavar="X,Y,Z", help="The point in the middle of the view.")] = None
+    fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The view's width.", 40)] = None
+
+    def display(self, size: tuple[int, int] | None) -> "gazecast.Display":
+        """A `View` if there is an eye."""
+        display = opt.given(fov=self.fov, size=size)
+        if self.eye is None and self.look_at is None:
+            return gazecast.Display(**display)
+        if self.eye is None or self.look_at is None:
+            raise InputError("--eye and --look-at go together. Give both, or neither to have a view chosen.")
+        return gazecast.View(
+            eye=opt.numbers(self.eye, "--eye"), look_at=opt.numbers(self.look_at, "--look-at"), **display
+        )
 
 
 @dataclass

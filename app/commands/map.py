@@ -9,17 +9,14 @@ from typer import Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display, tell
-from gazecast.commands.level_options import LevelFile, LevelOptions, Starts, WalkerOptions
+from gazecast.commands.level_options import LevelFile, LevelOptions, Starts, ViewOptions, WalkerOptions
 from gazecast.maps.errors import InputError
 
 
 def map_level(
     level_file: LevelFile,
-    eye: Annotated[
-        str | None, Option(metavar="X,Y,Z", help="The observer's eye. Without it, a view is chosen.")
-    ] = None,
-    look_at: Annotated[str | None, Option(metavar="X,Y,Z", help="The point in the middle of the view.")] = None,
-    fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The view's width.", 40)] = None,
+    *,
+    looking: ViewOptions,
     size: opt.Size = None,
     out: opt.Out = opt.OUT / "map",
     start: Starts = None,
@@ -56,7 +53,6 @@ def map_level(
     own_map: Annotated[Path | None, Option(metavar="FILE", help="A map of yours, from 0 to 1, to add to gaze.")] = None,
     min_distance: Annotated[float | None, opt.number("--min-distance", "METRES", "Skip nearer waypoints.", 3)] = None,
     method: Annotated[opt.Method, Option(help="reference draws a frame for each waypoint.")] = opt.Method.fast,
-    *,
     reading: LevelOptions,
     walking: WalkerOptions,
 ) -> None:
@@ -67,7 +63,7 @@ def map_level(
     from gazecast.sim.stopwatch import Stopwatch
 
     view, lighting, starts = (
-        _view(eye, look_at, fov, size),
+        looking.display(opt.pixels(size)),
         _lighting(unlit, sun, shadows, fog),
         opt.points(start, "--start"),
     )
@@ -122,15 +118,6 @@ def summarise(result: "gazecast.ViewMaps", report: Path) -> None:
     tell(result.notes)
     print(f"A figure is visible at {result.pixelbank.counts['VISIBLE']:,} of {len(result.waypoints):,} waypoints.")
     print(f"Report: {report.absolute()}")
-
-
-def _view(eye: str | None, look_at: str | None, fov: float | None, size: str | None) -> "gazecast.Display":
-    display = opt.given(fov=fov, size=opt.pixels(size))
-    if eye is None and look_at is None:
-        return gazecast.Display(**display)
-    if eye is None or look_at is None:
-        raise InputError("--eye and --look-at go together. Give both, or neither to have a view chosen.")
-    return gazecast.View(eye=opt.numbers(eye, "--eye"), look_at=opt.numbers(look_at, "--look-at"), **display)
 
 
 def _lighting(unlit: bool, sun: str | None, shadows: bool, fog: float | None) -> "gazecast.Lighting":

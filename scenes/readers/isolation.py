@@ -1,7 +1,4 @@
-"""Runs a reader in a child process, where its library can neither abort nor hang the caller.
-
-Not through `multiprocessing`, which would run a host script that has no main guard a second time.
-"""
+"""Runs a reader in a child process, where its library can neither abort nor hang the caller."""
 
 import os
 import pickle
@@ -10,6 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+from gazecast.scenes.child import child_python
 from gazecast.scenes.readers.faults import Fault, as_faults
 from gazecast.scenes.readers.formats import read_here
 from gazecast.scenes.readers.model import Model
@@ -21,12 +19,13 @@ SECONDS_PER_MEGABYTE = 5.0
 
 def read_in_child(path: Path) -> Model:
     seconds = BASE_SECONDS + SECONDS_PER_MEGABYTE * path.stat().st_size / 1e6
+    command, environment = child_python(__name__)
     with tempfile.TemporaryDirectory(prefix="gazecast-") as folder:
         reply = Path(folder) / "reply"
         try:
             child = subprocess.run(
-                [sys.executable, "-P", "-m", __name__, path.absolute(), reply],
-                env=os.environ | {"PYTHONPATH": os.pathsep.join(str(Path(entry).absolute()) for entry in sys.path)},
+                [*command, path.absolute(), reply],
+                env=environment,
                 stdin=subprocess.DEVNULL,
                 capture_output=True,
                 timeout=seconds,

@@ -1,0 +1,1 @@
+"""The plugin: gaze in a running Panda3D program. The host only draws, and a worker process does the rest."""

@@ -1,0 +1,149 @@
+"""A live gaze overlay for any Panda3D program."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from panda3d import core
+
+from gazecast.maps.errors import InputError
+from gazecast.maps.gaze.prediction import GazeWeights
+from gazecast.render.layers import LAYERS
+from gazecast.scenes.figure import Figure
+from gazecast.sim.live.drawing import Drawing
+from gazecast.sim.live.host import matrices
+from gazecast.sim.live.messages import LIVE_PIXELS, Answer, live_size
+from gazecast.sim.live.seer import Checked, Seer
+from gazecast.sim.live.session import Terrain, checked_node
+from gazecast.sim.observers.observer import Eyes
+
+MOST_IN_FLIGHT = 2
+"""One is analysed while the next is drawn."""
+AHEAD_S = 0.15
+"""The eyes are worked out this far ahead, so that their fixations arrive in time."""
+FINEST = 4
+"""A larger window is captured at this many times the live pixels, and averaged down."""
+
+
+def _layer(name: Any) -> str | None:
+    if name is not None and name not in LAYERS:
+        raise InputError(f"There is no layer {name!r}. Choose None, or from {', '.join(LAYERS)}.")
+    return name
+
+
+def _share(value: Any) -> float:
+    if not isinstance(value, int | float | np.number) or not 0 <= value <= 1:
+        raise InputError(f"The opacity is a number from 0 to 1, not {value!r}.")
+    return float(value)
+
+
+def _count(value: Any) -> int:
+    if not isinstance(value, int | np.integer) or not 0 <= value <= 1000:
+        raise InputError(f"The trail is a number of fixations from 0 to 1,000, not {value!r}.")
+    return int(value)
+
+
+def _camera(node: Any) -> core.NodePath:
+    checked_node(node, "camera")
+    found = node if isinstance(node.node(), core.Camera) else node.find("**/+Camera")
+    if found.is_empty() or not found.node().get_lens().is_perspective():
+        raise InputError(f"{node} is no camera with a PerspectiveLens. Give one such as base.cam.")
+    return found
+
+
+class GazeOverlay(Seer):
+    """Draws where an observer would look over what a camera shows. Every keyword but `terrain` can be set later too.
+
+    Args:
+        base: the ShowBase.
+        level: the node whose geometry is walked. Everything that the camera shows counts as cover.
+        camera: by default `base.cam`.
+        layer: the map that is drawn, or None.
+        trail: how many fixations are drawn, the current one included.
+        figure, weights: as for `map_view`.
+        terrain: the host's unit of length, and how its level is walked.
+        fixed_step: makes each frame wait for its own result, as for a recording.
+    """
+
+    camera = Checked(_camera)
+    layer = Checked(_layer)
+    opacity = Checked(_share)
+    trail = Checked(_count)
+
+    def __init__(
+        self,
+        base: Any,
+        level: core.NodePath,
+        *,
+        camera: core.NodePath | None = None,
+        layer: str | None = "gaze",
+        opacity: float = 0.7,
+        trail: int = 6,
+        show_waypoints: bool = False,
+        show_hiding_places: bool = False,
+        figure: Figure | Sequence[Figure] | None = None,
+        weights: GazeWeights | None = None,
+        eyes: Eyes | None = None,
+        seed: int = 0,
+        terrain: Terrain | None = None,
+        fixed_step: bool = False,
+    ) -> None:
+        self.camera = getattr(base, "cam", None) if camera is None else camera
+        self.layer, self.opacity, self.trail = layer, opacity, trail
+        self.show_waypoints, self.show_hiding_places = show_waypoints, show_hiding_places
+        super().__init__(base, level, figure, weights, eyes, seed, terrain, fixed_step)
+        self._drawing, self._fixations = Drawing(base.win), deque[np.ndarray](maxlen=1000)
+
+    @property
+    def fixation(self) -> core.LPoint3 | None:
+        """The point that the eyes are on, in the host's units."""
+        return self._in_host_units(self._fixations[-1]) if self._fixations else None
+
+    def close(self) -> None:
+        """Removes every node, task, buffer and process that no other overlay or watcher needs."""
+        if not self.is_closed:
+            self._drawing.close()
+        super().close()
+
+    def on_frame(self) -> None:
+        looking, camera, now = self._looking, self.camera, core.ClockObject.get_global_clock().frame_time
+        looking.send(self.fixed_step)
+        if self.failure or self.level.is_empty() or camera.is_empty() or not camera.node().get_lens().is_perspective():
+            self._drawing.clear()
+            return
+        lens, place = camera.node().get_lens(), camera.get_net_transform()
+        if not place.is_singular():
+            region = self._region()
+            if (
+                not looking.is_armed
+                and looking.in_flight < MOST_IN_FLIGHT
+                and looking.session.is_ready(self.fixed_step)
+            ):
+                mind = self._mind(layer=self.layer or "gaze")
+                looking.arm(camera.node(), place, self._capture_size(lens, region), (now, now + AHEAD_S), mind)
+            while happening := looking.due(now):
+                if happening.kind == "fixation":
+                    self._fixations.append(happening.point)
+            trail = [self._fixations[-back] for back in range(min(self.trail, len(self._fixations)), 0, -1)]
+            view, projection = matrices(place, lens, looking.session.terrain.scale)
+            opacity = self.opacity if self.layer else 0
+            self._drawing.show(view, projection, region, opacity, trail, self.show_waypoints, self.show_hiding_places)
+
+    def on_answer(self, answer: Answer) -> None:
+        self._looking.receive(answer)
+        self._drawing.take(answer)
+
+    def _region(self) -> core.LVecBase4:
+        """A camera that draws through a filter, as with simplepbr, is taken to fill the window."""
+        window = self._looking.session.base.win
+        own = (region.dimensions for region in self.camera.node().display_regions if region.window == window)
+        return next(own, core.LVecBase4(0, 1, 0, 1))
+
+    def _capture_size(self, lens: core.Lens, region: core.LVecBase4) -> tuple[int, int]:
+        width, height = self._looking.session.base.win.size
+        shown = width * (region[1] - region[0]) * height * (region[3] - region[2])
+        # In steps, so that dragging a window's edge makes few new buffers.
+        steps = min(max(math.floor(3 * math.sqrt(shown / LIVE_PIXELS) + 0.01), 3), 3 * math.isqrt(FINEST))
+        return live_size(round(lens.aspect_ratio * 40) / 40, LIVE_PIXELS * (steps / 3) ** 2)

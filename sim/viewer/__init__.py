@@ -1,0 +1,1 @@
+"""`gazecast view`: a level with the live overlay, in a window or as a recording."""

@@ -1,0 +1,291 @@
+"""Panda3D programs with no main guard, which check the plugin from inside.
+
+python -m tests.live.hosts NAME [window]
+"""
+
+import gc
+import os
+import signal
+import sys
+import threading
+import time
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+import pytest
+from direct.showbase.ShowBase import ShowBase
+from panda3d import core
+
+import gazecast
+from tests.worlds import box, floor, level_of
+
+core.load_prc_file_data("", "win-size 480 300\naudio-library-name null")
+if "window" not in sys.argv:
+    core.load_prc_file_data("", "load-display p3headlessgl\nwindow-type offscreen")
+base = ShowBase()
+base.disable_mouse()
+base.camLens.set_near(0.1)
+base.camLens.set_fov(40, 25.63)
+base.camera.set_z(1.7)
+YARD = level_of(floor(-12, -2, 12, 30), box((-4, 14, 0), (-1, 14.3, 1.2), (0.7, 0.4, 0.3), node="wall"))
+yard = gazecast.level_model(YARD)
+yard.reparent_to(base.render)
+lights = gazecast.add_lights(base.render)
+BEHIND_THE_WALL, BEHIND_THE_CRATE = np.s_[150:165, 120:190], np.s_[150:165, 290:330]
+
+
+def until(is_done, seconds=150):
+    deadline = time.monotonic() + seconds
+    while not is_done():
+        assert time.monotonic() < deadline
+        base.task_mgr.step()
+        time.sleep(0.003)
+
+
+def settled(overlay):
+    for _ in range(4):
+        last = overlay.latest
+        until(lambda last=last: overlay.latest is not last)
+    return overlay.latest
+
+
+def picture():
+    for _ in range(3):
+        base.task_mgr.step()
+    shot = base.win.get_screenshot()
+    return np.frombuffer(shot.get_ram_image_as("RGB"), np.uint8).reshape(shot.y_size, shot.x_size, 3)[::-1].astype(int)
+
+
+def workers():
+    return [int(pid) for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
+
+
+def crate_at(x, y, parent=base.render):
+    crate = gazecast.level_model(level_of(box((x - 0.7, y, 0), (x + 0.7, y + 1, 1.3), 0.3)))
+    crate.reparent_to(parent)
+    return crate
+
+
+def the_maps_are_those_of_a_still():
+    with gazecast.GazeOverlay(base, yard, opacity=1, show_waypoints=True, show_hiding_places=True) as overlay:
+        live = settled(overlay)
+        still = gazecast.map_view(YARD, gazecast.View(eye=(0, 0, 1.7), look_at=(0, 9, 1.7), size=(480, 300)))
+        assert np.mean(np.abs(live.hiding - still.hiding) > 0.02) < 0.005 < np.mean(still.hiding > 0.5)
+        is_ground = np.isfinite(still.frame.depth)
+        assert np.isclose(live.frame.depth, still.frame.depth, rtol=0.002).mean() > 0.995
+        assert np.abs(live.frame.colour.astype(int) - still.frame.colour)[is_ground].mean() < 1, (
+            "its drawing was analysed"
+        )
+        assert live.motion.max() == 0 < live.combined.max() <= 1
+
+
+def what_moves_is_cover_and_motion_at_once():
+    overlay = gazecast.GazeOverlay(base, yard, fixed_step=True)
+    assert settled(overlay).hiding[BEHIND_THE_CRATE].max() == 0
+    crate_at(1.2, 11)
+    for _ in range(2):
+        base.task_mgr.step()
+    assert overlay.latest.hiding[BEHIND_THE_CRATE].mean() > 0.5
+    assert overlay.latest.motion[200:230, 290:330].mean() > 0.9 > 0 == overlay.latest.motion[:, :240].max()
+
+
+def it_follows_lights_lens_and_level():
+    overlay = gazecast.GazeOverlay(base, yard)
+    bright = settled(overlay)
+    for light in lights:
+        light.node().color = (0.2, 0.2, 0.2, 1)
+    base.set_background_color(*np.array(base.get_background_color())[:3] * 0.2 / 0.55)
+    dim = settled(overlay)
+    assert dim.frame.colour.mean() < 0.4 * bright.frame.colour.mean()
+    assert np.abs(dim.blending - bright.blending).mean() < 0.05 * bright.blending.mean()
+
+    base.camLens.set_fov(70, 70)
+    assert (settled(overlay).frame.fov, overlay.latest.gaze.shape) == (pytest.approx(70), (379, 379))
+    reach = np.count_nonzero(overlay.latest.blending)
+    yard.set_sx(0.1)
+    until(lambda: np.count_nonzero(overlay.latest.blending) < reach / 2)
+    overlay.level = base.render.attach_new_node("nothing yet")
+    until(lambda: not overlay.latest.relevance.any())
+
+
+def units_and_camera_can_be_given():
+    metres = settled(first := gazecast.GazeOverlay(base, yard)).hiding
+    first.close()
+    yard.set_scale(100)
+    yard.set_pos(yard.get_pos() * 100)
+    mount = base.render.attach_new_node("mount")
+    mount.set_pos_hpr_scale((0, 0, 170), (0, 0, 0), (7, 7, 7))
+    camera = mount.attach_new_node(core.Camera("other", base.camLens.make_copy()))
+    overlay = gazecast.GazeOverlay(base, yard, camera=camera, terrain=gazecast.Terrain(scale=0.01))
+    assert np.mean(np.abs(settled(overlay).hiding - metres) > 0.02) < 0.005
+    for name, wrong in {"layer": "heat", "opacity": 2, "camera": yard, "eyes": {}, "seed": -1, "level": None}.items():
+        with pytest.raises(gazecast.InputError):
+            setattr(overlay, name, wrong)
+
+
+def the_heat_stays_on_the_world_while_the_worker_is_stopped():
+    def heat_and_wall():
+        overlay.opacity = 0
+        plain = picture()
+        overlay.opacity = 1
+        is_wall = plain[..., 0] > plain[..., 2] + 30
+        return np.array(
+            [np.nonzero(pixels)[1].mean() for pixels in (np.abs(picture() - plain).sum(axis=2) > 60, is_wall)]
+        )
+
+    overlay = gazecast.GazeOverlay(base, yard, layer="hiding", trail=0)
+    settled(overlay)
+    os.kill(workers()[0], signal.SIGSTOP)
+    before, last = heat_and_wall(), overlay.latest
+    base.camera.set_x(-0.6)
+    heat, wall = heat_and_wall() - before
+    assert wall / 3 < heat < wall, "it lies on figures that are farther off than the wall"
+    base.camera.set_pos_hpr((0, 0, 1.7), (6, 0, 0))
+    heat, wall = heat_and_wall() - before
+    assert overlay.latest is last
+    assert heat == pytest.approx(wall, abs=5)
+    assert wall > 60
+    overlay.close()
+
+
+def the_host_outlives_its_worker():
+    plain, told = picture(), []
+    base.accept("gazecast-failure", told.append)
+    overlay = gazecast.GazeOverlay(base, yard)
+    guard = gazecast.Watcher(base, yard, base.camera, fixed_step=True)
+    settled(overlay)
+    os.kill(workers()[0], signal.SIGKILL)
+    for _ in range(3):
+        guard.step(1)
+    until(lambda: overlay.failure)
+    assert told == [overlay.failure] == [guard.failure]
+    assert "status -9" in overlay.failure
+    assert (picture() == plain).all()
+    assert settled(gazecast.GazeOverlay(base, yard)).hiding.any()
+
+
+def it_is_killed():
+    settled(gazecast.GazeOverlay(base, yard))
+    print(*workers(), flush=True)
+    os.kill(os.getpid(), signal.SIGKILL)
+
+
+def closing_leaves_nothing():
+    def state():
+        gc.collect()
+        shown = picture()
+        pages = core.ConfigPageManager.get_global_ptr()
+        return {
+            "files": len(list(Path("/proc/self/fd").iterdir())),
+            "threads": threading.active_count(),
+            "workers": workers(),
+            "outputs": base.graphics_engine.get_num_windows(),
+            "regions": base.win.get_num_display_regions(),
+            "tasks": len(base.task_mgr.getAllTasks()),
+            "nodes": [(node.name, dict(node.get_tags())) for node in base.render.find_all_matches("**")],
+            "textures": base.win.gsg.prepared_objects.get_num_prepared_textures(),
+            "objects": sum("gazecast.sim.live" in str(type(each)) for each in gc.get_objects()),
+            "settings": (pages.get_num_explicit_pages(), core.ClockObject.get_global_clock().mode, dict(os.environ)),
+            "picture": shown.tobytes(),
+        }
+
+    def attach_and_close(frames):
+        with gazecast.GazeOverlay(base, yard) as overlay, gazecast.Watcher(base, yard, base.camera) as guard:
+            guard.add_target(figure)
+            for _ in range(frames or 1):
+                guard.step(0.1)
+                base.task_mgr.step()
+            assert len(workers()) == 1
+            assert frames or settled(overlay)
+
+    figure = crate_at(1, 11)
+    attach_and_close(0)
+    before = state()
+    for number in range(20):
+        attach_and_close(number % 10)
+    after = state()
+    assert not (changed := {name: (before[name], after[name]) for name in before if before[name] != after[name]}), (
+        changed
+    )
+
+
+def it_works_beside_simplepbr():
+    import simplepbr
+
+    simplepbr.init(msaa_samples=0, enable_shadows=False)
+    plain = picture()
+    with gazecast.GazeOverlay(base, yard, layer="hiding") as overlay:
+        seen = settled(overlay)
+        assert seen.hiding[BEHIND_THE_WALL].mean() > 0.4
+        assert np.abs(seen.frame.colour - plain)[200:].mean() < 25
+        assert np.abs(picture() - plain)[BEHIND_THE_WALL].mean() > 20
+    assert (picture() == plain).all()
+
+
+def it_follows_a_resized_window():
+    overlay = gazecast.GazeOverlay(base, yard, layer="hiding")
+    settled(overlay)
+    base.win.request_properties(core.WindowProperties.size(900, 400))
+    until(lambda: overlay.latest.gaze.shape == (253, 569))
+    shown, (rows, columns) = picture(), np.nonzero(settled(overlay).hiding > 0.5)
+    overlay.close()
+    assert np.mean(np.abs(shown - picture()).sum(axis=2)[rows * 400 // 253, columns * 900 // 569] > 30) > 0.9
+
+
+def patrol(place, seed=0, log=None):
+    """A guard who has a body looks at the yard for eight seconds. Returns its events."""
+    body, player, events = gazecast.figure_model(), gazecast.figure_model(), []
+    for node, where in ((body, (0, 0, 0)), (player, place)):
+        node.reparent_to(base.render)
+        node.set_pos(*where)
+    player.name, head = "=player", body.attach_new_node("head")
+    head.set_pos(0, -0.3, 1.7)
+    for kind in ("fixation", "detection"):
+        base.accept(f"guard-{kind}", lambda event, kind=kind: events.append((kind, *event[1:])))
+    with gazecast.Watcher(
+        base, yard, head, name="guard", body=body, fov=40, seed=seed, fixed_step=True, log=log
+    ) as guard:
+        guard.add_target(player)
+        for _ in range(80):
+            guard.step(0.1)
+            base.task_mgr.step()
+            if guard.point is not None:
+                origin, direction = guard.ray
+                assert (origin + direction * (guard.point - origin).length()).almost_equal(guard.point, 0.01)
+                assert (
+                    guard.node is None
+                    or guard.node == player
+                    or yard.is_ancestor_of(guard.node)
+                    or guard.node.name == "triangles"
+                )
+                events.append(("node", guard.time_s, None, guard.node))
+        assert guard.latest.frame.depth.min() > 3, "it sees its own body"
+    for node in (body, player):
+        node.detach_node()
+    return [(kind, time_s, point and tuple(point), node and node.name) for kind, time_s, point, node in events]
+
+
+def a_guard_spots_whoever_shows_and_repeats_under_a_seed():
+    sharing = gazecast.Watcher(base, yard, base.camera)
+    events = patrol((1, 12, 0), log="gaze.csv")
+    assert len(workers()) == 1
+    ((_, time_s, point, name),) = [event for event in events if event[0] == "detection"]
+    assert (name, point) == ("=player", pytest.approx((1, 12, 1), abs=0.4))
+    assert {name for kind, _, _, name in events if kind == "node"} >= {"=player", "triangles"}
+    latest = [at for kind, start, at, _ in events if kind == "fixation" and start <= time_s][-1]
+    assert latest is None or abs(latest[0] / latest[1] - 1 / 12) < np.radians(4)
+    assert patrol((1, 12, 0)) == events != patrol((1, 12, 0), seed=1)
+
+    log = pl.read_csv("gaze.csv")
+    assert log.filter(event="detection").select("time_s", "target").rows() == [(time_s, "'=player")]
+    starts = [start for kind, start, _, _ in events if kind == "fixation"]
+    assert log.filter(event="fixation")["time_s"].to_list() == starts[: len(log.filter(event="fixation"))]
+    assert 15 < len(starts) < 50
+
+    crate_at(1, 10).set_sz(3)
+    assert not [event for event in patrol((1, 12, 0)) if event[0] == "detection"]
+    sharing.close()
+
+
+globals()[sys.argv[1]]()

@@ -1,0 +1,80 @@
+"""The overlay and the watchers, in host programs of their own."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from gazecast import InputError
+from gazecast.sim.live.gaze_log import GazeLog
+from tests.programs import program
+from validation import live
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the hosts use EGL and /proc")
+ROOT = Path(__file__).parents[2]
+
+
+def python(folder, *words, windowed=False):
+    command = [*([program("xvfb-run"), "--auto-servernum"] if windowed else []), sys.executable, *words]
+    environment = os.environ | {"PYTHONPATH": str(ROOT)}
+    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=300)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "the_maps_are_those_of_a_still",
+        "what_moves_is_cover_and_motion_at_once",
+        "what_moves_is_cover_and_motion_at_once window",
+        "it_follows_lights_lens_and_level",
+        "it_follows_a_resized_window window",
+        "units_and_camera_can_be_given",
+        "the_heat_stays_on_the_world_while_the_worker_is_stopped",
+        "the_host_outlives_its_worker",
+        "closing_leaves_nothing",
+        "it_works_beside_simplepbr",
+        "it_works_beside_simplepbr window",
+        "a_guard_spots_whoever_shows_and_repeats_under_a_seed",
+    ],
+)
+def test_in_a_host(tmp_path, line):
+    done = python(tmp_path, "-m", "tests.live.hosts", *line.split(), windowed=line.endswith(" window"))
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_worker_goes_with_a_host_that_is_killed(tmp_path):
+    status = Path(f"/proc/{int(python(tmp_path, '-m', 'tests.live.hosts', 'it_is_killed').stdout)}/stat")
+    for _ in range(600):
+        if not status.exists() or ") Z " in status.read_text():
+            return
+        time.sleep(0.05)
+    pytest.fail("the worker lives on")
+
+
+@pytest.mark.parametrize(("number", "printed"), [(0, "gaze"), (1, "spots the player")])
+def test_the_manuals_programs_run(tmp_path, number, printed):
+    script = re.findall(r"```py\n(.*?)```", (ROOT / "docs/plugin.md").read_text("utf-8"), re.DOTALL)[number]
+    # The reader closes the window, where this stops at the program's first word.
+    stop = "print = lambda *words, say=print: (say(*words, flush=True), base.task_mgr.stop())\n"
+    (tmp_path / "game.py").write_text(stop + script)
+    done = python(tmp_path, "game.py", windowed=True)
+    assert (done.returncode, printed in done.stdout) == (0, True), done.stderr
+
+
+def test_a_log_is_added_to_and_no_other_file_is(tmp_path):
+    for time_s in (1, 2):
+        GazeLog(tmp_path / "gaze.csv").add("guard", "fixation", time_s, 0.25, None, None)
+    assert (tmp_path / "gaze.csv").read_text().splitlines()[1:] == [f"guard,fixation,{n}.0,0.25,,,," for n in (1, 2)]
+    (tmp_path / "notes.csv").write_text("mine")
+    with pytest.raises(InputError, match="not a gaze log"):
+        GazeLog(tmp_path / "notes.csv")
+
+
+def test_the_live_gaze_map_is_the_full_size_one_on_real_levels(third_party):
+    correlations = live.correlations(third_party)
+    assert len(correlations) > 5
+    assert min(correlations.values()) >= 0.95
