@@ -19,7 +19,7 @@ from gazecast.render.targeting_plot import targeting_picture
 CLOSE = 0.94
 FULL_TABLE = 25
 """A trial with five objects."""
-SETTINGS = TargetingSettings(temperature=0.07, cooling=0.9, corrects=False, any_angle=False, any_size=False)
+SETTINGS = TargetingSettings(temperature=0.035, cooling=1.0, corrects=False, any_angle=False, any_size=False)
 """The paper's task. Lambda is far above the default, so that the first saccade falls short as people's does."""
 
 

@@ -15,7 +15,7 @@ PANEL_PX, LEAST_WIDTH_PX, CAPTION_PX, GAP_PX = 640, 480, 44, 6
 PAPER, INK, OUTLINE = (24, 24, 28), (235, 235, 235), (0, 0, 0)
 SCALE_NAMES = "Coarsest scale", "With the middle scale", "With the finest scale"
 WEIGHT_DECADES = 3
-"""Weights are coloured down to this many powers of ten below the greatest."""
+"""Weights are coloured down to this many powers of ten below the greatest, if they are well above the mean."""
 
 
 def targeting_picture(picture: np.ndarray, target: Views, result: Targeting) -> np.ndarray:
@@ -45,8 +45,9 @@ def targeting_picture(picture: np.ndarray, target: Views, result: Targeting) -> 
 def _shaded(distances: np.ndarray, weights: np.ndarray) -> np.ndarray:
     nearness = (distances.max() - distances) / max(np.ptp(distances), 1e-6)
     shown = cv2.cvtColor(cv2.convertScaleAbs(nearness**2, alpha=255), cv2.COLOR_GRAY2RGB)
+    least = max(10.0**-WEIGHT_DECADES, 1.5 * weights.mean() / weights.max())
     weights = cv2.dilate(weights / weights.max(), np.ones((3, 3), np.uint8))  # One fine cell would not be seen.
-    counts = weights > 10.0**-WEIGHT_DECADES
+    counts = weights > least
     shown[counts] = PALETTE[(220 + 110 * np.log10(weights[counts]) / WEIGHT_DECADES).astype(int)]
     return shown
 

@@ -29,7 +29,7 @@ VECTORS_ACROSS = 5, 3.7, 5.5
 SCALES = len(SCALE_WEIGHTS)
 CELLS_ACROSS, FEWEST_CELLS_ACROSS, MOST_CELLS_ALONG = 21, 14, 64
 """The target's side at the finest scale: as a rule, in pictures of more than `USUAL_CELLS`, and if it is long."""
-USUAL_CELLS, MOST_CELLS = 200_000, 10_000_000
+USUAL_CELLS, MOST_CELLS = 160_000, 10_000_000
 
 
 class Comparison:
