@@ -21,7 +21,7 @@ import numpy as np
 from benchmarks.timing import Row, command, print_table
 
 REPEATS, SAMPLE = 3, 60
-STAGES = "load", "compile", "render", "explore", "pixelbank", "salience", "maps", "write"
+STAGES = "load", "compile", "render", "explore", "pixelbank", "salience", "fitted", "likeness", "maps", "write"
 
 IN_PYTHON = """
 import json, sys, time, gazecast

@@ -12,6 +12,7 @@ from gazecast.sim.live.messages import Answer
 
 ABOVE_THE_SCENE = 5
 """The host's 3D region sorts at 0, and its 2D ones from 10."""
+SHORTEST_JUMP = 5.0
 RING_SIZE, PLACE_SIZE = 0.05, 0.03
 """Radii, in halves of the picture's height."""
 CYAN, WHITE, BLACK, GREEN = (*np.divide(MARK, 255), 1), (1, 1, 1, 1), (0, 0, 0, 0.7), (0.35, 1, 0.45, 1)
@@ -21,7 +22,7 @@ class Drawing:
     """Everything is kept as world points and projected for each frame, so it stays on the world between results."""
 
     def __init__(self, window: Any) -> None:
-        self._window, self._root = window, core.NodePath("gazecast")
+        self.window, self._root = window, core.NodePath("gazecast")
         self._root.set_depth_test(False)
         self._root.set_depth_write(False)
         self._root.set_two_sided(True)
@@ -33,7 +34,6 @@ class Drawing:
         lens.film_size = 2, 2
         lens.set_near_far(-1, 1)
         self._region = window.make_mono_display_region()
-        self._region.sort = ABOVE_THE_SCENE
         self._region.camera = self._root.attach_new_node(core.Camera("gazecast", lens))
         self._heat, self._marks = (self._root.attach_new_node(core.GeomNode(name)) for name in ("heat", "marks"))
         self._texture = core.Texture("gazecast")
@@ -47,7 +47,7 @@ class Drawing:
         if heat is None or surface is None:
             return
         if (self._texture.y_size, self._texture.x_size) != heat.shape[:2]:
-            form = core.Texture.F_srgb_alpha if self._window.get_fb_properties().srgb_color else core.Texture.F_rgba8
+            form = core.Texture.F_srgb_alpha if self.window.get_fb_properties().srgb_color else core.Texture.F_rgba8
             self._texture.setup_2d_texture(*heat.shape[1::-1], core.Texture.T_unsigned_byte, form)
             self._texture.wrap_u = self._texture.wrap_v = core.SamplerState.WM_clamp
             self._texture.minfilter = self._texture.magfilter = core.SamplerState.FT_linear
@@ -56,18 +56,27 @@ class Drawing:
             self._grid = surface.shape[:2]
             self._uvs, self._triangles = _grid(*self._grid)
 
+    def is_far_from(self, eye: np.ndarray) -> bool:
+        """Whether the camera has jumped by more than the distance of what the last result shows."""
+        if self._answer is None or (moved := np.linalg.norm(eye - self._answer.frame.eye)) < SHORTEST_JUMP:
+            return False
+        depths = self._answer.frame.depth[::8, ::8]
+        return bool(2 * np.count_nonzero(depths < moved) > np.count_nonzero(np.isfinite(depths)))
+
+    def cover(self, part: core.LVecBase4, sort: int) -> None:
+        """Follows the camera's own region of the window."""
+        self._region.dimensions, self._region.sort = part, max(sort + 1, ABOVE_THE_SCENE)
+
     def show(
         self,
         view: np.ndarray,
         projection: np.ndarray,
-        place: Any,
         opacity: float,
         trail: Sequence[np.ndarray],
         waypoints: bool,
         places: bool,
     ) -> None:
-        """`place` is the part of the window that the camera fills, and `trail` ends with the current fixation."""
-        self._region.dimensions = place
+        """`trail` ends with the current fixation."""
         self._heat.node().remove_all_geoms()
         self._marks.node().remove_all_geoms()
         if (answer := self._answer) is None:
@@ -96,7 +105,7 @@ class Drawing:
             node.node().remove_all_geoms()
 
     def close(self) -> None:
-        self._window.remove_display_region(self._region)
+        self.window.remove_display_region(self._region)
         self._texture.release_all()
         self._root.remove_node()
 

@@ -14,6 +14,8 @@ SKY_DISTANCE = 2000.0
 LONGEST_STEP_S = 5.0
 """After a longer pause, the eyes go on from where they were."""
 ON_TARGET_DEG = 0.5
+FARTHEST_REACH = 2.0
+"""In radii of a target. An animated limb may leave its bounds; what lies farther off is another instance."""
 
 
 class LiveEyes:
@@ -101,7 +103,12 @@ def _targets_in(frame: Frame, empty: Frame, spheres: Mapping[int, np.ndarray]) -
         return {}
     points = frame.eye + frame.rays(rows, columns) * frame.depth[rows, columns, None]
     reaches = [np.linalg.norm(points - sphere[:3], axis=1) / max(sphere[3], 1e-6) for sphere in spheres.values()]
-    owners = np.array(list(spheres))[np.argmin(reaches, axis=0)]
+    is_near = np.min(reaches, axis=0) <= FARTHEST_REACH
+    rows, columns, owners = (
+        rows[is_near],
+        columns[is_near],
+        np.array(list(spheres))[np.argmin(reaches, axis=0)[is_near]],
+    )
     return {
         key: sighted(rows[owners == key], columns[owners == key], empty, frame) for key in np.unique(owners).tolist()
     }

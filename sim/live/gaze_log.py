@@ -8,6 +8,7 @@ from panda3d import core
 
 from gazecast.maps.errors import InputError
 from gazecast.scenes.tables.writing import table_bytes
+from gazecast.sim.live.session import log
 
 SCHEMA = {
     "watcher": str,
@@ -26,7 +27,7 @@ class GazeLog:
     """Each row is written at once, so a crash loses none. Several watchers, and later runs, may share the file."""
 
     def __init__(self, path: str | PathLike[str]) -> None:
-        self._path = Path(path).absolute()
+        self._path, self._unwritten, self._is_failing = Path(path).absolute(), b"", False
         try:
             with self._path.open("a+b") as file:
                 file.seek(0)
@@ -47,5 +48,12 @@ class GazeLog:
         target: core.NodePath | None,
     ) -> None:
         row = watcher, event, time_s, duration_s, *((None,) * 3 if point is None else point), target and target.name
-        with self._path.open("ab") as file:
-            file.write(table_bytes(pl.DataFrame([row], SCHEMA, orient="row"))[len(HEADER) :])
+        self._unwritten += table_bytes(pl.DataFrame([row], SCHEMA, orient="row"))[len(HEADER) :]
+        try:
+            with self._path.open("ab") as file:
+                file.write(self._unwritten if file.tell() else HEADER + self._unwritten)
+            self._unwritten, self._is_failing = b"", False
+        except OSError as error:
+            if not self._is_failing:
+                log.error("gazecast: cannot write the log %s: %s. Its rows are held back.", self._path, error.strerror)
+            self._is_failing = True

@@ -1,4 +1,4 @@
-"""Reads a host program's camera and lights, in gazecast's terms. It changes nothing."""
+"""Reads a host program's camera, nodes and lights, in gazecast's terms. It changes nothing."""
 
 import math
 from typing import Any
@@ -25,6 +25,17 @@ def matrices(place: core.TransformState, lens: core.Lens, scale: float) -> tuple
     projection[:, 3] *= own_unit
     view[3], projection[3] = (0, 0, 0, 1), (0, 0, -1, 0)
     return view, projection
+
+
+def sphere_of(node: core.NodePath) -> np.ndarray:
+    """x, y, z and the radius in the world. Panda3D keeps a node's bounds in its parent's frame."""
+    bounds = node.get_bounds()
+    if bounds.is_infinite():
+        return np.array([*node.get_net_transform().pos, 1.0])
+    if node.has_parent():
+        bounds.xform(node.get_parent().get_net_transform().get_mat())
+    low, high = np.array(bounds.get_min()), np.array(bounds.get_max())
+    return np.append((low + high) / 2, (high - low).max() / 2)
 
 
 def draws_linear_light(window: Any, scene: core.NodePath) -> bool:

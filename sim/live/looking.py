@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 from panda3d import core
 
-from gazecast.maps.errors import InputError
 from gazecast.maps.relevance import combined
 from gazecast.maps.salience import salience
 from gazecast.scenes.frame import Frame
 from gazecast.sim.live.capture import Capture
-from gazecast.sim.live.host import draws_linear_light, lighting_of, matrices
+from gazecast.sim.live.host import draws_linear_light, lighting_of, matrices, sphere_of
 from gazecast.sim.live.messages import Answer, Happening, Look, Mind, Snapshot
-from gazecast.sim.live.session import Session
+from gazecast.sim.live.session import Session, log
 
 
 class LiveMaps:
@@ -54,49 +53,60 @@ class Looking:
     def __init__(self, session: Session, client: Any) -> None:
         self.session, self.number = session, session.add(client)
         self.latest: LiveMaps | None = None
-        self.in_flight = 0
+        self.in_flight, self._has_warned = 0, False
         self._coming: deque[Happening] = deque()
         self._captures: list[Capture] = []
         self._armed: tuple[Look, int] | None = None
         self._mind: Mind | None = None
 
-    @property
-    def is_armed(self) -> bool:
-        return self._armed is not None
+    def may_arm(self, wait: bool) -> bool:
+        return self._armed is None and self.session.base.win is not None and self.session.is_ready(wait)
+
+    def has_level_in(self, scene: core.NodePath) -> bool:
+        level = self.session.level
+        is_in = not level.is_empty() and scene.is_ancestor_of(level)
+        if not (is_in or self.latest or self._has_warned):
+            self._has_warned = True
+            log.warning("gazecast: waiting, since the level and the eyes are not under one root such as render.")
+        return is_in
 
     def arm(
         self,
         camera: core.Camera,
+        scene: core.NodePath,
         place: core.TransformState,
         size: tuple[int, int],
         times: tuple[float, float],
         mind: Mind,
-        hidden: Sequence[str] = (),
-        targets: Mapping[int, np.ndarray] | None = None,
+        *,
+        sky: core.LColor | None = None,
+        hidden: Sequence[core.NodePath] = (),
+        targets: Sequence[core.NodePath] = (),
     ) -> None:
-        """`hidden` are tags that are never drawn. Each key of `targets` is one too, for the picture without them."""
-        session, lens, targets = self.session, camera.get_lens(), targets or {}
-        window, scene = session.base.win, session.level.get_top()
-        if not lens.is_perspective():
-            raise InputError("gazecast needs a camera with a PerspectiveLens.")
+        """`hidden` nodes are never drawn. With `targets`, there is a second picture without them."""
+        session, lens, window = self.session, camera.get_lens(), self.session.base.win
+        spheres = {node.get_key(): sphere_of(node) * session.terrain.scale for node in targets}
         is_linear, count = draws_linear_light(window, scene), 2 if targets else 1
         if any((capture.size, capture.is_linear) != (size, is_linear) for capture in self._captures):
             self._close_captures()
         self._captures += [Capture(window, size, is_linear) for _ in range(count - len(self._captures))]
-        for capture, left_out in zip(self._captures[:count], (hidden, [*hidden, *map(str, targets)]), strict=False):
-            capture.arm(camera, scene, place, window.get_clear_color(), left_out)
+        for capture, left_out in zip(self._captures[:count], (hidden, [*hidden, *targets]), strict=False):
+            capture.arm(camera, scene, place, window.get_clear_color() if sky is None else sky, left_out)
         view, projection = matrices(place, lens, session.terrain.scale)
         lighting = lighting_of(session.level, view, session.terrain.scale, is_linear)
         pixels: Any = None
         changed, self._mind = None if mind == self._mind else mind, mind
         self._armed = (
-            Look(self.number, Snapshot(pixels, None, view, projection, lighting), *times, changed, targets),
+            Look(self.number, Snapshot(pixels, None, view, projection, lighting), *times, changed, spheres),
             count,
         )
 
     def send(self, wait: bool = False) -> None:
         """Sends the armed look if it has been drawn. With `wait`, draws it if need be, and waits for the answer."""
-        if self._armed:
+        if any(capture.window != self.session.base.win for capture in self._captures):
+            self._close_captures()
+            self._armed = self._mind = None
+        if self._armed and self.session.is_ready(wait):
             look, count = self._armed
             for _ in range(2 if wait else 0):  # A new buffer may take a frame to open.
                 if not all(capture.is_drawn for capture in self._captures[:count]):

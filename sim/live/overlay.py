@@ -64,7 +64,7 @@ class GazeOverlay(Seer):
         trail: how many fixations are drawn, the current one included.
         figure, weights: as for `map_view`.
         terrain: the host's unit of length, and how its level is walked.
-        fixed_step: makes each frame wait for its own result, as for a recording.
+        fixed_step: makes each frame wait for the result of the frame before, as for a recording.
     """
 
     camera = Checked(_camera)
@@ -95,6 +95,7 @@ class GazeOverlay(Seer):
         self.show_waypoints, self.show_hiding_places = show_waypoints, show_hiding_places
         super().__init__(base, level, figure, weights, eyes, seed, terrain, fixed_step)
         self._drawing, self._fixations = Drawing(base.win), deque[np.ndarray](maxlen=1000)
+        self._time_s = 0.0
 
     @property
     def fixation(self) -> core.LPoint3 | None:
@@ -108,38 +109,47 @@ class GazeOverlay(Seer):
         super().close()
 
     def on_frame(self) -> None:
-        looking, camera, now = self._looking, self.camera, core.ClockObject.get_global_clock().frame_time
+        looking, camera, window = self._looking, self.camera, self._looking.session.base.win
+        self._time_s += max(core.ClockObject.get_global_clock().dt, 0)  # The host may set its clock back.
         looking.send(self.fixed_step)
-        if self.failure or self.level.is_empty() or camera.is_empty() or not camera.node().get_lens().is_perspective():
+        if window is None:
+            return
+        if window != self._drawing.window:
+            self._drawing.close()
+            self._drawing = Drawing(window)
+        if self.failure or camera.is_empty() or not camera.node().get_lens().is_perspective():
             self._drawing.clear()
             return
-        lens, place = camera.node().get_lens(), camera.get_net_transform()
-        if not place.is_singular():
-            region = self._region()
-            if (
-                not looking.is_armed
-                and looking.in_flight < MOST_IN_FLIGHT
-                and looking.session.is_ready(self.fixed_step)
-            ):
-                mind = self._mind(layer=self.layer or "gaze")
-                looking.arm(camera.node(), place, self._capture_size(lens, region), (now, now + AHEAD_S), mind)
-            while happening := looking.due(now):
-                if happening.kind == "fixation":
-                    self._fixations.append(happening.point)
-            trail = [self._fixations[-back] for back in range(min(self.trail, len(self._fixations)), 0, -1)]
-            view, projection = matrices(place, lens, looking.session.terrain.scale)
-            opacity = self.opacity if self.layer else 0
-            self._drawing.show(view, projection, region, opacity, trail, self.show_waypoints, self.show_hiding_places)
+        lens, place, region = camera.node().get_lens(), camera.get_net_transform(), self._region()
+        scene = camera.node().scene or camera.get_top()
+        if place.is_singular() or not looking.has_level_in(scene) or (region and not region.active):
+            self._drawing.clear()
+            return
+        part = region.dimensions if region else core.LVecBase4(0, 1, 0, 1)
+        if looking.in_flight < MOST_IN_FLIGHT and looking.may_arm(self.fixed_step):
+            times, mind = (self._time_s, self._time_s + AHEAD_S), self._mind(layer=self.layer or "gaze")
+            sky = region.get_clear_color() if region and region.get_clear_color_active() else None
+            looking.arm(camera.node(), scene, place, self._capture_size(lens, part), times, mind, sky=sky)
+        while happening := looking.due(self._time_s):
+            if happening.kind == "fixation":
+                self._fixations.append(happening.point)
+        if self._drawing.is_far_from(np.array(place.get_pos()) * looking.session.terrain.scale):
+            self._drawing.clear()
+            self._fixations.clear()
+        trail = [self._fixations[-back] for back in range(min(self.trail, len(self._fixations)), 0, -1)]
+        self._drawing.cover(part, region.sort if region else 0)
+        view, projection = matrices(place, lens, looking.session.terrain.scale)
+        opacity = self.opacity if self.layer else 0
+        self._drawing.show(view, projection, opacity, trail, self.show_waypoints, self.show_hiding_places)
 
     def on_answer(self, answer: Answer) -> None:
         self._looking.receive(answer)
         self._drawing.take(answer)
 
-    def _region(self) -> core.LVecBase4:
-        """A camera that draws through a filter, as with simplepbr, is taken to fill the window."""
+    def _region(self) -> core.DisplayRegion | None:
+        """A camera that draws through a filter, as with simplepbr, has none, and is taken to fill the window."""
         window = self._looking.session.base.win
-        own = (region.dimensions for region in self.camera.node().display_regions if region.window == window)
-        return next(own, core.LVecBase4(0, 1, 0, 1))
+        return next((region for region in self.camera.node().display_regions if region.window == window), None)
 
     def _capture_size(self, lens: core.Lens, region: core.LVecBase4) -> tuple[int, int]:
         width, height = self._looking.session.base.win.size

@@ -2,8 +2,6 @@
 
 import logging
 import threading
-import time
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, Protocol
@@ -16,14 +14,13 @@ from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
 from gazecast.scenes.loading import load_level
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.live.capture import HIDING_TAG
 from gazecast.sim.live.link import Link, WorkerLost
 from gazecast.sim.live.messages import Answer, Leave, Survey
 
 TASK, FAILURE_EVENT = "gazecast", "gazecast-failure"
 JUST_BEFORE_DRAWING = 49
-SETTLING_S = 0.5
-"""A level that has changed is read again once it has been still for this long."""
+SETTLING_FRAMES = 15
+"""A level that has changed is read again once it has been still for this long. Frames, so that a run repeats."""
 log = logging.getLogger("gazecast")
 
 
@@ -55,10 +52,10 @@ class Session:
         self.failure: str | None = None
         self.watcher_has_drawn = False
         self._clients: dict[int, Client] = {}
-        self._numbered, self._tags = 0, Counter[core.NodePath]()
+        self._numbered = 0
         self._reading: threading.Thread | None = None
         self._is_surveyed, self._notes = False, tuple[str, ...]()
-        self._changed: float | None = None
+        self._still_frames: int | None = None
         self.set_level(level)
         self._task = base.task_mgr.add(self._each_frame, TASK, sort=JUST_BEFORE_DRAWING, priority=-100)
 
@@ -78,7 +75,7 @@ class Session:
             self.link.close()
 
     def set_level(self, level: core.NodePath) -> None:
-        self.level, self._outline, self._changed = checked_node(level, "level"), _outline(level), None
+        self.level, self._outline, self._still_frames = checked_node(level, "level"), _outline(level), None
         # A copy shares its geometry, so it costs little, and the host can go on changing its own.
         holder = core.NodePath("")
         holder.set_transform(level.get_parent().get_net_transform() if level.has_parent() else holder.get_transform())
@@ -111,18 +108,6 @@ class Session:
         log.error("%s", cause)
         self.base.messenger.send(FAILURE_EVENT, [cause])
 
-    def tag(self, node: core.NodePath) -> str:
-        """Lets our cameras leave a node out, until `untag`."""
-        self._tags[node] += 1
-        node.set_tag(HIDING_TAG, str(node.get_key()))
-        return str(node.get_key())
-
-    def untag(self, node: core.NodePath) -> None:
-        self._tags[node] -= 1
-        if self._tags[node] <= 0:
-            del self._tags[node]
-            node.clear_tag(HIDING_TAG)
-
     def _each_frame(self, task: Any) -> int:
         self.watcher_has_drawn = False
         self.deliver()
@@ -135,9 +120,11 @@ class Session:
         if self.level.is_empty() or self.failure:
             return
         if (outline := _outline(self.level)) != self._outline:
-            self._outline, self._changed = outline, time.monotonic()
-        elif self._changed is not None and time.monotonic() - self._changed > SETTLING_S:
-            self.set_level(self.level)
+            self._outline, self._still_frames = outline, 0
+        elif self._still_frames is not None:
+            self._still_frames += 1
+            if self._still_frames >= SETTLING_FRAMES:
+                self.set_level(self.level)
 
     def _survey(self, holder: core.NodePath, copy: core.NodePath, earlier: threading.Thread | None) -> None:
         if earlier:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from os import PathLike
 from typing import Any, NamedTuple
 
-import numpy as np
 from panda3d import core
 
 from gazecast.maps.angles import positive
@@ -14,6 +13,7 @@ from gazecast.maps.gaze.prediction import GazeWeights
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.view import NEAR, Display
 from gazecast.sim.live.gaze_log import GazeLog
+from gazecast.sim.live.host import sphere_of
 from gazecast.sim.live.messages import Answer, Happening, live_size
 from gazecast.sim.live.seer import Checked, Seer, settings_of
 from gazecast.sim.live.session import Terrain, checked_node
@@ -21,6 +21,8 @@ from gazecast.sim.observers.detection import Detection
 from gazecast.sim.observers.observer import Eyes
 
 ASPECT, FAR = 1.6, 10_000.0
+LARGEST_BODY = 2.0
+"""A radius in metres."""
 
 
 class GazeEvent(NamedTuple):
@@ -45,7 +47,8 @@ class Watcher(Seer):
         base, level, figure, weights, terrain: as for `GazeOverlay`. One level and terrain have one worker.
         head: where the eyes are.
         name: starts its events' names.
-        body: is left out of its own view; by default `head`.
+        body: is left out of its own view; by default the model that `head` is on, if that is of a person's size.
+        camera_mask: as a camera's. Nodes that are hidden from all of its bits are not seen.
         fov: degrees across.
         looks_per_second: how often its picture is renewed. Its eyes move at their own pace.
         fixed_step: waits for each look's result, so that a run repeats exactly.
@@ -64,6 +67,7 @@ class Watcher(Seer):
         *,
         name: str = "watcher",
         body: core.NodePath | None = None,
+        camera_mask: core.BitMask32 | None = None,
         fov: float = 60.0,
         looks_per_second: float = 2.0,
         figure: Figure | Sequence[Figure] | None = None,
@@ -76,24 +80,27 @@ class Watcher(Seer):
         log: str | PathLike[str] | None = None,
     ) -> None:
         self.head, self.name, self.time_s = checked_node(head, "head"), name, 0.0
-        self._body = core.NodePath(checked_node(head if body is None else body, "body"))
+        self._body = None if body is None else core.NodePath(checked_node(body, "body"))
+        self._place, self._camera = head.get_net_transform(), core.Camera("gazecast")
+        if camera_mask is not None:
+            self._camera.camera_mask = camera_mask
         self.fov, self.looks_per_second, self.detection = fov, looks_per_second, detection
         self._log = None if log is None else GazeLog(log)
         super().__init__(base, level, figure, weights, eyes, seed, terrain, fixed_step)
-        self._own_tag, self._camera = self._looking.session.tag(self._body), core.Camera("gazecast")
         self._targets: dict[int, core.NodePath] = {}
         self._fixated: Happening | None = None
-        self._next_look_s = 0.0
+        self._is_resting, self._next_look_s = False, 0.0
 
     def add_target(self, node: core.NodePath) -> None:
         """Someone who can be detected, by how their real model looks. Targets are no cover."""
-        if (key := checked_node(node, "target").get_key()) not in self._targets and node != self._body:
-            self._targets[key] = core.NodePath(node)
-            self._looking.session.tag(self._targets[key])
+        self._targets[checked_node(node, "target").get_key()] = core.NodePath(node)
 
     def remove_target(self, node: core.NodePath) -> None:
-        if own := self._targets.pop(checked_node(node, "target").get_key(), None):
-            self._looking.session.untag(own)
+        """After `node.remove_node()`, which empties it, this lets go of every target that is in no scene."""
+        if isinstance(node, core.NodePath) and node.is_empty():
+            self._targets = {key: target for key, target in self._targets.items() if target.has_parent()}
+        else:
+            self._targets.pop(checked_node(node, "target").get_key(), None)
 
     def step(self, seconds: float) -> None:
         """Lets time pass, and sends the events that fall in it."""
@@ -116,35 +123,38 @@ class Watcher(Seer):
     @property
     def ray(self) -> tuple[core.LPoint3, core.LVector3]:
         """The gaze's origin and unit direction in the host's world. Before the first look, it is straight ahead."""
-        to_world = self.head.get_net_transform().get_mat()
+        to_world = (self._place if self.head.is_empty() else self.head.get_net_transform()).get_mat()
         origin = core.LPoint3(to_world.get_row3(3))
         towards = self._in_host_units(self._fixated.point) - origin if self._fixated else to_world.get_row3(1)
         return origin, core.LVector3(towards).normalized()
 
     @property
     def node(self) -> core.NodePath | None:
-        """The target that the eyes are on, or else the nearest visible geometry along `ray`. It is found when asked."""
+        """The target that the eyes are on, or else the visible geometry at `point`. It is found when asked."""
         if self._fixated and self._fixated.target in self._targets:
             return self._targets[self._fixated.target]
-        if not self._fixated or self._fixated.is_sky:
+        if (point := self.point) is None or self.head.is_empty():
             return None
         probe, hits, traverser = core.CollisionNode("gazecast"), core.CollisionHandlerQueue(), core.CollisionTraverser()
         probe.add_solid(core.CollisionRay(*self.ray))
         probe.from_collide_mask = core.GeomNode.get_default_collide_mask()
-        scene = self.level.get_top()
+        scene = self.head.get_top()
         attached = scene.attach_new_node(probe)  # Panda3D tests only colliders that are in the graph.
         traverser.add_collider(attached, hits)
         traverser.traverse(scene)
         attached.remove_node()
-        hits.sort_entries()
-        nodes = (hit.into_node_path for hit in hits.entries)
-        return next((node for node in nodes if not node.is_hidden() and not self._body.is_ancestor_of(node)), None)
+        body, mask = self._own_body(), self._camera.camera_mask
+        seen = (
+            hit
+            for hit in hits.entries
+            if not (hit.into_node_path.is_hidden(mask) or body.is_ancestor_of(hit.into_node_path))
+        )
+        nearest = min(seen, key=lambda hit: (hit.get_surface_point(scene) - point).length(), default=None)
+        return nearest and nearest.into_node_path
 
     def close(self) -> None:
-        if not self.is_closed:
-            for node in (self._body, *self._targets.values()):
-                self._looking.session.untag(node)
-            self._targets.clear()
+        self._end_fixation(self.time_s)
+        self._targets.clear()
         super().close()
 
     def on_frame(self) -> None:
@@ -155,66 +165,75 @@ class Watcher(Seer):
         self._looking.receive(answer)
 
     def _may_look(self) -> bool:
-        looking, session = self._looking, self._looking.session
-        if self.head.is_empty() or self.level.is_empty() or self.head.get_net_transform().is_singular():
+        looking = self._looking
+        if self.head.is_empty() or self.head.get_net_transform().is_singular():
             return False
         # Watchers take turns, so that no frame has to draw for all of them.
-        has_turn = self.fixed_step or not (session.watcher_has_drawn or looking.in_flight)
-        return has_turn and not looking.is_armed and session.is_ready(self.fixed_step)
+        has_turn = self.fixed_step or not (looking.session.watcher_has_drawn or looking.in_flight)
+        return has_turn and looking.has_level_in(self.head.get_top()) and looking.may_arm(self.fixed_step)
 
     def _look(self) -> None:
-        scale, placed, lens = self._looking.session.terrain.scale, self.head.get_net_transform(), core.PerspectiveLens()
+        scale, lens = self._looking.session.terrain.scale, core.PerspectiveLens()
         lens.set_fov(self.fov)
         lens.aspect_ratio = ASPECT
         lens.set_near_far(NEAR / scale, FAR / scale)
         self._camera.set_lens(lens)
-        self._camera.camera_mask = (
-            self._looking.session.base.cam.node().camera_mask
-            if self._looking.session.base.cam
-            else self._camera.camera_mask
-        )
-        period = 1 / self.looks_per_second
+        period, self._place = 1 / self.looks_per_second, self.head.get_net_transform()
         self._next_look_s = max(self._next_look_s, self.time_s - period / 2) + period
-        spheres = {
-            key: _sphere(node) * scale for key, node in self._targets.items() if not node.get_bounds().is_empty()
-        }
-        place = core.TransformState.make_pos_quat_scale(placed.pos, placed.quat, core.LVecBase3(1))
-        times, mind = (self.time_s, self._next_look_s), self._mind(detection=self.detection)
-        self._looking.arm(self._camera, place, live_size(ASPECT), times, mind, [self._own_tag], spheres)
+        self._looking.arm(
+            self._camera,
+            self.head.get_top(),
+            core.TransformState.make_pos_quat_scale(self._place.pos, self._place.quat, core.LVecBase3(1)),
+            live_size(ASPECT),
+            (self.time_s, self._next_look_s),
+            self._mind(detection=self.detection),
+            hidden=[self._own_body()],
+            targets=self._shown_targets(),
+        )
         self._looking.session.watcher_has_drawn = True
 
+    def _shown_targets(self) -> list[core.NodePath]:
+        """Those that are drawn, and are not the watcher itself."""
+        return [
+            node
+            for node in self._targets.values()
+            if node.get_top() == self.head.get_top()
+            and not (node.is_hidden(self._camera.camera_mask) or node.get_bounds().is_empty())
+            and not (node.is_ancestor_of(self.head) or node == self._body)
+        ]
+
+    def _own_body(self) -> core.NodePath:
+        if self._body is not None:
+            return self._body
+        model = next((node for node in self.head.ancestors if node.node().get_nested_vertices()), None)
+        if model is None or sphere_of(model)[3] * self._looking.session.terrain.scale > LARGEST_BODY:
+            return self.head
+        return (
+            self.head if any(map(model.is_ancestor_of, filter(None, [self.level, *self._shown_targets()]))) else model
+        )
+
     def _tell(self, happening: Happening) -> None:
-        target = None if happening.target is None else self._targets.get(happening.target)
-        if happening.kind == "detection" and target is None:
-            return
-        event = GazeEvent(self, happening.time_s, self._point_of(happening), target)
         if happening.kind == "rested":
-            if self._log and self._fixated:
-                self._log.add(
-                    self.name,
-                    "fixation",
-                    self._fixated.time_s,
-                    happening.time_s - self._fixated.time_s,
-                    event.point,
-                    target,
-                )
+            self._end_fixation(happening.time_s)
+            return
+        event = self._event_of(happening)
+        if happening.kind == "detection" and event.target is None:
             return
         if happening.kind == "fixation":
-            self._fixated = happening
+            self._fixated, self._is_resting = happening, True
         elif self._log:
-            self._log.add(self.name, happening.kind, happening.time_s, None, event.point, target)
+            self._log.add(self.name, happening.kind, event.time_s, None, event.point, event.target)
         self._looking.session.base.messenger.send(f"{self.name}-{happening.kind}", [event])
+
+    def _end_fixation(self, time_s: float) -> None:
+        if self._log and self._fixated and self._is_resting:
+            event = self._event_of(self._fixated)
+            self._log.add(self.name, "fixation", event.time_s, time_s - event.time_s, event.point, event.target)
+        self._is_resting = False
+
+    def _event_of(self, happening: Happening) -> GazeEvent:
+        target = None if happening.target is None else self._targets.get(happening.target)
+        return GazeEvent(self, happening.time_s, self._point_of(happening), target)
 
     def _point_of(self, happening: Happening) -> core.LPoint3 | None:
         return None if happening.is_sky else self._in_host_units(happening.point)
-
-
-def _sphere(node: core.NodePath) -> np.ndarray:
-    """x, y, z and the radius in the world. Panda3D keeps a node's bounds in its parent's frame."""
-    bounds = node.get_bounds()
-    if bounds.is_infinite():
-        return np.array([*node.get_net_transform().pos, 1.0])
-    if node.has_parent():
-        bounds.xform(node.get_parent().get_net_transform().get_mat())
-    low, high = np.array(bounds.get_min()), np.array(bounds.get_max())
-    return np.append((low + high) / 2, (high - low).max() / 2)

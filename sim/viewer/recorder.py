@@ -31,7 +31,11 @@ def frame_count(path: Path, size: tuple[int, int], seconds: float, rate: float |
             f"--fps may be up to 50, and a {kind} of this --size from 1 to "
             f"{MOST_PIXELS[kind] / size[0] / size[1]:,.0f} frames. Change --seconds or --fps."
         )
-    return round(seconds * rate), rate
+    if kind == ".mp4" and (size[0] % 2 or size[1] % 2):
+        raise InputError("An MP4 needs an even width and height. Change --size.")
+    if kind == ".gif":  # Its frames last whole hundredths of a second.
+        rate = 100 / round(100 / rate)
+    return max(round(seconds * rate), 1), rate
 
 
 def glance(view: View) -> list[View]:
@@ -62,7 +66,7 @@ def record(scene: Scene, views: Sequence[View], path: Path, count: int, rate: fl
     with scene.overlay:
         if path.suffix.lower() == ".gif":
             frames = (Image.fromarray(picture).quantize(dither=Image.Dither.NONE) for picture in pictures())
-            next(frames).save(path, save_all=True, append_images=frames, duration=1000 / rate, loop=0)
+            next(frames).save(path, save_all=True, append_images=frames, duration=round(1000 / rate), loop=0)
         else:
             _write_video(path, pictures(), rate, tuple(scene.base.win.size))
 

@@ -3,6 +3,7 @@
 python -m tests.live.hosts NAME [window]
 """
 
+import atexit
 import gc
 import os
 import signal
@@ -135,6 +136,7 @@ def the_heat_stays_on_the_world_while_the_worker_is_stopped():
         )
 
     overlay = gazecast.GazeOverlay(base, yard, layer="hiding", trail=0)
+    atexit.register(overlay.close)  # A stopped worker cannot notice that its host has gone.
     settled(overlay)
     os.kill(workers()[0], signal.SIGSTOP)
     before, last = heat_and_wall(), overlay.latest
@@ -146,7 +148,10 @@ def the_heat_stays_on_the_world_while_the_worker_is_stopped():
     assert overlay.latest is last
     assert heat == pytest.approx(wall, abs=5)
     assert wall > 60
+    base.camera.set_pos_hpr((0, 28, 1.7), (180, 0, 0))
+    after_a_jump = picture()
     overlay.close()
+    assert (picture() == after_a_jump).all()
 
 
 def the_host_outlives_its_worker():
@@ -233,6 +238,59 @@ def it_follows_a_resized_window():
     assert np.mean(np.abs(shown - picture()).sum(axis=2)[rows * 400 // 253, columns * 900 // 569] > 30) > 0.9
 
 
+def it_follows_a_reopened_window_a_reset_clock_and_a_detached_level():
+    def is_drawn():
+        overlay.opacity = 0
+        plain = picture()
+        overlay.opacity = 1
+        return np.abs(picture() - plain)[BEHIND_THE_WALL].mean() > 20
+
+    overlay = gazecast.GazeOverlay(base, yard, layer="hiding", trail=0)
+    settled(overlay)
+    base.close_window(base.win, keepCamera=True)
+    for _ in range(3):
+        base.task_mgr.step()
+    base.open_main_window(keepCamera=True)
+    base.camLens.set_fov(40, 25.63)
+    settled(overlay)
+    base.cam.node().get_display_region(0).sort = 7
+    assert is_drawn()
+    base.clock.reset()
+    seen = set()
+    until(lambda: seen.add(tuple(overlay.fixation or ())) or len(seen) > 4)
+    yard.detach_node()
+    assert not is_drawn()
+    yard.reparent_to(base.render)
+    until(is_drawn)
+
+
+def a_guard_sees_neither_itself_nor_those_who_are_gone():
+    body, player, ghost, found = *(gazecast.figure_model() for _ in range(3)), []
+    for node, y in ((body, 0), (player, 9), (ghost, 9)):
+        node.reparent_to(base.render)
+        node.set_y(y)
+    (head := body.attach_new_node("head")).set_pos(0, -0.3, 1.7)
+    base.accept("watcher-detection", lambda event: found.append(event.target))
+    guard = gazecast.Watcher(base, yard, head, fixed_step=True)
+    for node in (ghost, body, player):
+        guard.add_target(node)
+    ghost.detach_node()
+    guard.step(0.1)
+    (twin := player.copy_to(base.render)).set_x(2)
+    for _ in range(150):
+        guard.step(0.1)
+        base.task_mgr.step()
+    assert found == [player]
+    assert guard.latest.frame.depth.min() > 3
+    assert guard.latest.frame.depth[160, 240 + round(2 / 9.3 * 416)] < 10, "the copy of a target is cover"
+    for node in (player, head, yard, twin):
+        node.remove_node()
+    guard.remove_target(player)
+    guard.step(1)
+    assert guard.ray[0].almost_equal((0, -0.3, 1.7), 0.01)
+    guard.close()
+
+
 def patrol(place, seed=0, log=None):
     """A guard who has a body looks at the yard for eight seconds. Returns its events."""
     body, player, events = gazecast.figure_model(), gazecast.figure_model(), []
@@ -280,7 +338,7 @@ def a_guard_spots_whoever_shows_and_repeats_under_a_seed():
     log = pl.read_csv("gaze.csv")
     assert log.filter(event="detection").select("time_s", "target").rows() == [(time_s, "'=player")]
     starts = [start for kind, start, _, _ in events if kind == "fixation"]
-    assert log.filter(event="fixation")["time_s"].to_list() == starts[: len(log.filter(event="fixation"))]
+    assert log.filter(event="fixation")["time_s"].to_list() == starts
     assert 15 < len(starts) < 50
 
     crate_at(1, 10).set_sz(3)

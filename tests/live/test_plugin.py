@@ -38,6 +38,8 @@ def python(folder, *words, windowed=False):
         "closing_leaves_nothing",
         "it_works_beside_simplepbr",
         "it_works_beside_simplepbr window",
+        "it_follows_a_reopened_window_a_reset_clock_and_a_detached_level window",
+        "a_guard_sees_neither_itself_nor_those_who_are_gone",
         "a_guard_spots_whoever_shows_and_repeats_under_a_seed",
     ],
 )
@@ -72,6 +74,17 @@ def test_a_log_is_added_to_and_no_other_file_is(tmp_path):
     (tmp_path / "notes.csv").write_text("mine")
     with pytest.raises(InputError, match="not a gaze log"):
         GazeLog(tmp_path / "notes.csv")
+
+
+def test_rows_wait_while_the_log_cannot_be_written(tmp_path, caplog):
+    log = GazeLog(path := tmp_path / "gaze.csv")
+    path.unlink()
+    path.mkdir()
+    for time_s in (1, 2):
+        log.add("guard", "fixation", time_s, 0.25, None, None)
+    path.rmdir()
+    log.add("guard", "fixation", 3, 0.25, None, None)
+    assert (len(path.read_text().splitlines()), len(caplog.records)) == (4, 1)
 
 
 def test_the_live_gaze_map_is_the_full_size_one_on_real_levels(third_party):
