@@ -1,6 +1,8 @@
 """Draws the README's pictures from the demo town."""
 
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,6 +18,11 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
     report = gazecast.map_view(gazecast.demo_level(), gazecast.DEMO_VIEW).save(folder)
     pair = np.hstack([gazecast.load_picture(report.with_name(f"{name}.png")) for name in ("scene", "hiding")])
     Image.fromarray(pair).resize((2080, 650), Image.Resampling.LANCZOS).save(PICTURES / "demo.jpg", quality=88)
+
+    movie = Path(folder) / "overlay.gif"
+    recording = ["view", "--record", movie, "--size", "560x350", "--seconds", "5", "--fps", "10"]
+    subprocess.run([sys.executable, "-m", "gazecast", *recording], check=True)
+    shutil.copy(movie, PICTURES)
 
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1500, "height": 1130})
