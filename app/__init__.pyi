@@ -48,6 +48,10 @@ from .scenes.recordings.values import Samples as Samples
 from .scenes.view import Display as Display
 from .scenes.view import View as View
 from .scenes.waypoints import Waypoints as Waypoints
+from .sim.audit.auditing import audit as audit
+from .sim.audit.result import Audit as Audit
+from .sim.audit.watch import Patrol as Patrol
+from .sim.audit.watch import Post as Post
 from .sim.explorer.explore import explore as explore
 from .sim.explorer.walker import Walker as Walker
 from .sim.fitting import Fit as Fit
@@ -69,7 +73,18 @@ from .sim.pipeline import map_view as map_view
 from .sim.result import ViewMaps as ViewMaps
 from .sim.scoring.comparison import score as score
 from .sim.scoring.scores import Scores as Scores
+from .sim.stimuli.making import stimuli as stimuli
+from .sim.stimuli.stimulus_set import Stimuli as Stimuli
 from .sim.stored_view import StoredView as StoredView
+from .sim.sweeps.conditions import Conditions as Conditions
+from .sim.sweeps.result import SweepResult as SweepResult
+from .sim.sweeps.running import sweep as sweep
+from .sim.sweeps.sources import CameraPath as CameraPath
+from .sim.sweeps.sources import RandomViews as RandomViews
+from .sim.sweeps.sources import Route as Route
+from .sim.sweeps.sources import Shot as Shot
+from .sim.sweeps.study import Searchers as Searchers
+from .sim.sweeps.study import Sweep as Sweep
 from .sim.targets import place_figures as place_figures
 
 __version__: str

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 import gazecast
+from gazecast.commands.audit import audit
 from gazecast.commands.demo import demo
 from gazecast.commands.explore import explore
 from gazecast.commands.fit import fit
@@ -18,6 +19,8 @@ from gazecast.commands.map import map_level
 from gazecast.commands.predict import predict
 from gazecast.commands.score import score
 from gazecast.commands.search import search
+from gazecast.commands.stimuli import stimuli
+from gazecast.commands.sweep import sweep
 from gazecast.commands.view import view
 from gazecast.maps.errors import GazecastError
 
@@ -30,6 +33,9 @@ COMMANDS: dict[str, Callable[..., None]] = {
     "predict": predict,
     "search": search,
     "view": view,
+    "sweep": sweep,
+    "stimuli": stimuli,
+    "audit": audit,
     "fixations": fixations,
     "score": score,
     "fit": fit,

@@ -21,12 +21,17 @@ _LINEAR, _LINEAR_MIPMAP_LINEAR = 9729, 9987
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 
 
-def glb_bytes(parts: Sequence[Part]) -> bytes:
-    """A Y-up GLB file of double-sided parts, with their textures and their tree of named nodes."""
+def glb_bytes(parts: Sequence[Part], origin: np.ndarray | None = None) -> bytes:
+    """A Y-up GLB file of double-sided parts, with their textures and their tree of named nodes.
+
+    Their positions count from `origin`, which keeps survey coordinates out of float32.
+    """
     document = _Document()
     for part in parts:
         if len(part.triangles):
             document.add_part(part)
+    if origin is not None:
+        document.move_by(origin)
     return document.pack()
 
 
@@ -63,6 +68,10 @@ class _Document:
         if "mesh" not in node:
             node["mesh"] = self._append("meshes", name=node["name"], primitives=[])
         self._lists["meshes"][node["mesh"]]["primitives"].append(primitive)
+
+    def move_by(self, shift: np.ndarray) -> None:
+        for root in self._roots:
+            self._lists["nodes"][root]["translation"] = _y_up(shift[None])[0].tolist()
 
     def pack(self) -> bytes:
         tree: dict[str, Any] = {"asset": {"version": "2.0", "generator": "gazecast"}, **self._lists}

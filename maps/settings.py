@@ -1,5 +1,6 @@
 """The base of every group of settings: immutable, checked when made, and refused in the user's own words."""
 
+from difflib import get_close_matches
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -16,19 +17,25 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            raise InputError(
-                "\n".join({fault["loc"][:1]: self._explain(fault) for fault in error.errors()}.values())
-            ) from None
+            faults = {fault["loc"][:1]: self._explain(fault) for fault in reversed(error.errors())}
+            raise InputError("\n".join(reversed(faults.values()))) from None
 
     @classmethod
     def _explain(cls, fault: Any) -> str:
         if fault["type"] == "value_error":
-            return str(fault["ctx"]["error"])
+            # A setting that holds others says which of them is meant.
+            within = [f"number {step + 1}" if isinstance(step, int) else step for step in fault["loc"]]
+            return f"{', '.join(within)}: " * bool(within) + str(fault["ctx"]["error"])
         name = str(fault["loc"][0])
         if name not in cls.model_fields:
-            return f"There is no setting {name!r} in {cls.__name__}. It has: {', '.join(cls.model_fields)}."
+            return cls._unknown(name)
         option = cls.model_fields[name].title
-        label = f"{option} ({name}=)" if option else f"{cls.__name__}.{name}"
+        label = f"{option} ({name}=)" if option else name
         if fault["type"] == "missing":
             return f"{label} is missing a value."
-        return f"{label} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r}."
+        return f"{label} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r:.200}."
+
+    @classmethod
+    def _unknown(cls, name: str) -> str:
+        nearest = get_close_matches(name, cls.model_fields, 1, cutoff=0)[0]
+        return f"There is no setting {name!r}. The nearest is {nearest!r}, of: {', '.join(cls.model_fields)}."

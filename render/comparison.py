@@ -71,6 +71,24 @@ def measure_background(canvas: np.ndarray, box: Box, background: Box, backdrop: 
     _store_totals(squares, sighting.background_squares)
 
 
+@kernel
+def measure_change(canvas: np.ndarray, box: Box, backdrop: Backdrop, sighting: Any) -> None:
+    """Fills `change`, for a sighting that `measure_figure` has filled."""
+    squares = covered = lanes.spread(0)
+    for strip in range(sighting.left // WIDTH, (sighting.right - 1) // WIDTH + 1):
+        cell = cell_index(box, strip, sighting.top)
+        for row in range(sighting.top, sighting.bottom):
+            place = (strip * backdrop.height + row) * WIDTH
+            visible = lanes.load(canvas, cell) > lanes.load(backdrop.nearness, place)
+            own = lanes.where(visible, lanes.load(canvas, cell + WIDTH), 0)
+            behind = lanes.where(visible, lanes.load(backdrop.colour, place), 0)
+            for channel in range(3):
+                change = lanes.channel(own, channel) - lanes.channel(behind, channel)
+                squares, covered = lanes.multiply_add(change, change, squares), covered + lanes.channel(behind, channel)
+            cell += CELL
+    sighting.change[0], sighting.change[1] = lanes.total(squares), lanes.total(covered)
+
+
 @inlined
 def _add_squares(squares: Squares, colours: Lanes) -> Squares:
     red, green, blue = lanes.channel(colours, 0), lanes.channel(colours, 1), lanes.channel(colours, 2)

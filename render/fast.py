@@ -12,7 +12,7 @@ from gazecast.maps.lanes import WIDTH
 from gazecast.maps.pixelbank import Pixelbank, strips_across
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
-from gazecast.render.comparison import measure_background, measure_figure
+from gazecast.render.comparison import measure_background, measure_change, measure_figure
 from gazecast.render.projection import Candidates, Fits, find_candidates
 from gazecast.render.rasteriser import CELL, PROJECTED, cell_index, project, rasterise
 from gazecast.render.shading import Light, all_sunlit, facet_table, light_of
@@ -34,15 +34,32 @@ def fast_pixelbank(
     fits: Fits | None = None,
 ) -> Pixelbank:
     """Stands each figure at each of `points`, float64 (n, 3), and measures what `frame` would show of it."""
+    return assemble(frame, points, fast_poses(frame, points, figures, min_distance, progress, fits))
+
+
+def fast_poses(
+    frame: Frame,
+    points: np.ndarray,
+    figures: Sequence[Figure],
+    min_distance: float,
+    progress: Progress = silent,
+    fits: Fits | None = None,
+    with_change: bool = False,
+) -> list[Pose]:
+    """Those measures, before they are joined."""
     backdrop, poses = make_backdrop(frame), []
     for figure in figures:
         status, candidates = find_candidates(frame, points, figure, min_distance, fits)
-        poses.append(Pose(figure, status, _batches(frame, backdrop, figure, uncovered(candidates, backdrop))))
+        poses.append(
+            Pose(figure, status, _batches(frame, backdrop, figure, uncovered(candidates, backdrop), with_change))
+        )
         progress("Standing figures", len(poses), len(figures))
-    return assemble(frame, points, poses)
+    return poses
 
 
-def _batches(frame: Frame, backdrop: Backdrop, figure: Figure, candidates: Candidates) -> list[Batch]:
+def _batches(
+    frame: Frame, backdrop: Backdrop, figure: Figure, candidates: Candidates, with_change: bool
+) -> list[Batch]:
     table, light = facet_table(figure), light_of(frame)
     left, top, right, bottom = candidates.boxes.T
     # Room for the background's margin too, generously.
@@ -56,7 +73,7 @@ def _batches(frame: Frame, backdrop: Backdrop, figure: Figure, candidates: Candi
             own.scratch = projected, canvas, np.empty(largest, np.uint16), all_sunlit(table)
         sightings, words = np.empty(len(rows), SIGHTING), np.empty(cells[rows].sum(), np.uint16)
         seen, used = _measure(
-            candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words
+            candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words, with_change
         )
         return sightings[:seen], words[:used]
 
@@ -82,6 +99,7 @@ def _measure(
     scratch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     sightings: np.ndarray,
     words: np.ndarray,
+    with_change: bool,
 ) -> tuple[int, int]:
     """Returns how many sightings and how many mask words it wrote."""
     projected, canvas, visible_words, sunlit = scratch
@@ -99,6 +117,8 @@ def _measure(
         if sighting.visible_px:
             background = background_box(silhouette, backdrop.width, backdrop.height)
             measure_background(canvas, box, background, backdrop, sighting)
+            if with_change:
+                measure_change(canvas, box, backdrop, sighting)
             sighting.waypoint, sighting.mask_start = candidates.waypoints[index], used
             seen += 1
             for strip in range(sighting.left // WIDTH, (sighting.right - 1) // WIDTH + 1):

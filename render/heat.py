@@ -8,6 +8,7 @@ PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMA
 ALPHAS = np.interp(np.arange(256), (0, 128), (0.45, 1))
 """Low values are more transparent, so that the scene shows where there is nothing to see in the map."""
 OPACITY = 0.85
+THUMBNAIL_ROWS = 150
 MARK = 25, 227, 255
 """A colour that the palette lacks."""
 FULL_RANGE = "hiding", "blending", "relevance", "concealment", "motion"
@@ -27,6 +28,17 @@ def heat_picture(picture: np.ndarray, values: np.ndarray, name: str) -> np.ndarr
     through = cv2.LUT(places, (255 * (1 - alphas)).astype(np.uint8))
     grey = cv2.multiply(cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY), through, scale=1 / 255)
     return cv2.add(heat, cv2.cvtColor(grey, cv2.COLOR_GRAY2RGB))
+
+
+def thumbnail(picture: np.ndarray, gaze: np.ndarray) -> bytes:
+    """A small JPEG of a scene, beside its gaze map."""
+    height, width = gaze.shape
+    size = min(max(round(THUMBNAIL_ROWS * width / height), 1), 4 * THUMBNAIL_ROWS), THUMBNAIL_ROWS
+    stride = max(height // (2 * THUMBNAIL_ROWS), 1)
+    small, values = (
+        cv2.resize(each[::stride, ::stride], size, interpolation=cv2.INTER_AREA) for each in (picture, gaze)
+    )
+    return _encoded(np.hstack([small, heat_picture(small, values, "gaze")]), ".jpg", cv2.IMWRITE_JPEG_QUALITY, 85)
 
 
 def png(picture: np.ndarray) -> bytes:

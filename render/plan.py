@@ -84,16 +84,16 @@ def storeys(waypoints: Waypoints) -> list[Storey]:
 
 
 def draw_storeys(
-    level: Level, waypoints: Waypoints, shown: list[Storey], sheet: Sheet, colours: np.ndarray
+    level: Level, waypoints: Waypoints, shown: list[Storey], sheet: Sheet, colours: np.ndarray, solid: bool = False
 ) -> list[np.ndarray]:
-    """A picture of each storey: uint8 RGB, with each waypoint in its row of `colours`."""
+    """A picture of each storey: uint8 RGB, with each waypoint in its row of `colours`. `solid` draws no dots."""
     vertices = np.column_stack([sheet.places(level.positions + level.origin), level.positions[:, 2] + level.origin[2]])
     corners = vertices.astype(np.float32).take(level.triangles, axis=0)
-    return [_draw_storey(corners, waypoints, storey, sheet, colours) for storey in shown]
+    return [_draw_storey(corners, waypoints, storey, sheet, colours, solid) for storey in shown]
 
 
 def _draw_storey(
-    corners: np.ndarray, waypoints: Waypoints, storey: Storey, sheet: Sheet, colours: np.ndarray
+    corners: np.ndarray, waypoints: Waypoints, storey: Storey, sheet: Sheet, colours: np.ndarray, solid: bool
 ) -> np.ndarray:
     """`corners` are the level's triangles as column, row and height."""
     width, height = sheet.size
@@ -111,10 +111,10 @@ def _draw_storey(
     nearest = owners[owners >= 0][labels.astype(np.int32, copy=False) - 1]
 
     step = waypoints.step * sheet.scale
-    if step >= DOTS_FROM:
+    if has_dots := step >= DOTS_FROM and not solid:
         links = waypoints.links[np.isin(waypoints.links, storey.rows[on_sheet]).any(axis=1)]
         _draw_lines(picture, sheet.places(waypoints.points[links]), (200, 205, 210))
-    marked = distances <= (0.36 * step if step >= DOTS_FROM else 0.55 * step + 0.5)
+    marked = distances <= (0.36 * step if has_dots else 0.55 * step + 0.5)
     picture[marked] = colours[nearest[marked]]
 
     middles = np.clip((corners[:, 0, :2] + corners[:, 1, :2] + corners[:, 2, :2]) / 3, 0, (width - 1, height - 1))

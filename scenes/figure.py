@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cache
 from numbers import Integral
 from os import PathLike
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -79,10 +79,28 @@ class Target:
 @cache
 def default_figure(posture: Posture = "standing") -> Figure:
     """The bundled figure, 1.8 m tall when it stands."""
-    if posture not in POSTURES:
-        raise InputError(f"There is no posture {posture!r}. Choose from {', '.join(POSTURES)}.")
+    _check_posture(posture)
     model = Level.from_parts([build_figure(posture)], name="figure")
     return Figure.from_model(model, np.column_stack([np.eye(3), model.origin]), posture)
+
+
+def posture_names(given: str | Sequence[str]) -> tuple[Any, ...]:
+    """From a list, from text such as "kneeling, prone", or from "all"."""
+    names = (given if isinstance(given, str) else " ".join(map(str, given))).lower().replace(",", " ").split()
+    if names == ["all"]:
+        return tuple(POSTURES)
+    for name in names or [""]:
+        _check_posture(name)
+    return tuple(dict.fromkeys(names))
+
+
+def posed(posture: Any, own: Figure | None) -> Figure:
+    """The user's own figure if there is one, or else the bundled one in that posture."""
+    if own is not None and posture != own.posture:
+        raise InputError(
+            f"A figure file has only its own pose, so it cannot be placed {posture}. Leave out the posture."
+        )
+    return own or default_figure(posture)
 
 
 def load_figure(
@@ -132,6 +150,11 @@ def poses(figures: Figure | Sequence[Figure] | None = None, facings: int = 1) ->
             f"--postures times --facings must be from 1 to {MAX_POSES}, not {len(figures)} times {facings}."
         )
     return [figure.turned(360 * number / facings) for figure in figures for number in range(facings)]
+
+
+def _check_posture(posture: str) -> None:
+    if posture not in POSTURES:
+        raise InputError(f"There is no posture {posture!r}. Choose from {', '.join(POSTURES)}.")
 
 
 def _turn(degrees: float) -> np.ndarray:

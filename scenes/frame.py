@@ -79,6 +79,10 @@ class Frame:
         """(..., 3): the world vectors from the eye through pixels, each reaching a depth of 1 m."""
         return np.stack(np.broadcast_arrays(columns, rows, 1.0), axis=-1) @ np.linalg.inv(self.to_pixels).T
 
+    def steradians(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The solid angle of each of some pixels."""
+        return np.linalg.norm(self.rays(rows, columns), axis=-1) ** -3 / abs(np.linalg.det(self.to_pixels))
+
     def project(self, points: np.ndarray) -> np.ndarray:
         """(..., 3): the column, row and depth of world points."""
         scaled = (points - self.eye) @ self.to_pixels.T

@@ -1,12 +1,13 @@
 """The light that falls on level and figure alike."""
 
 import math
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 from pydantic import Field
 
 from gazecast.assets.sun import AZIMUTH, ELEVATION, towards_sun
+from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
 
 Strength = Annotated[float, Field(ge=0, le=10)]
@@ -48,3 +49,12 @@ class Lighting(Settings):
 DAYLIGHT = Lighting()
 UNLIT = Lighting(ambient=(1, 1, 1), sun=(0, 0, 0))
 """Shows colours as they are stored."""
+
+
+def lighting_from(unlit: bool, sun: tuple[float, ...] | None, shadows: bool, fog: float | None) -> Lighting:
+    """What the options of these names mean. `sun` is its azimuth and elevation."""
+    if unlit and (sun or shadows):
+        raise InputError(f"--unlit has no sun. Give only one of --unlit and {'--sun' if sun else '--shadows'}.")
+    changes: dict[str, Any] = {"shadows": shadows, "visibility": fog}
+    changes |= zip(("sun_azimuth", "sun_elevation"), sun or (), strict=False)
+    return Lighting(**dict(UNLIT if unlit else DAYLIGHT) | changes)

@@ -11,7 +11,8 @@ from gazecast.scenes.level import MAX_COORDINATE
 
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
-Side = Annotated[int, Field(ge=16, le=8192)]
+MAX_SIDE = 8192
+Side = Annotated[int, Field(ge=16, le=MAX_SIDE)]
 
 NEAR = 0.1
 """Metres from the eye to the near clipping plane. There is no far plane."""
@@ -60,6 +61,12 @@ class View(Display):
         if math.dist(self.eye, self.look_at) < 1e-6:
             raise ValueError("--look-at is the same point as --eye. Give a point in the direction of view.")
         return self
+
+    @property
+    def columns(self) -> dict[str, float]:
+        """As a table has it."""
+        names = [f"{point}_{axis}" for point in ("eye", "look_at") for axis in "xyz"]
+        return dict(zip(names, (*self.eye, *self.look_at), strict=True)) | {"fov": self.fov}
 
     @property
     def matrix(self) -> np.ndarray:

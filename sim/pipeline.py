@@ -26,7 +26,7 @@ from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.view import Display, View
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
 from gazecast.sim.derivation import derive_maps
-from gazecast.sim.explorer.explore import PERSON, explore, explore_view
+from gazecast.sim.explorer.explore import PERSON, explore, explore_view, walker_for
 from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.notes import figure_notes, level_notes, room_notes, view_notes
@@ -91,9 +91,7 @@ def map_view(
     expect(lighting, Lighting, "Lighting(...)")
     own_map = None if own_map is None else checked_own_map(own_map, view.size[::-1])
     only_standing = all(each.posture == "standing" for each in figures)
-    if not only_standing and "height" not in walker.model_fields_set:
-        lowest = min(float(each.bounds[1, 2]) for each in figures)
-        walker = walker.model_copy(update={"height": round(max(lowest, walker.climb + 0.1), 2)})
+    walker = walker_for(figures, walker)
     if waypoints is not None:
         expect(waypoints, Waypoints, WAYPOINT_MAKERS)
     targets = tuple(targets) if isinstance(targets, Iterable) else (targets,)

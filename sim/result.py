@@ -2,7 +2,9 @@
 
 import json
 import platform
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import cache, partial
 from importlib.metadata import version
 from os import PathLike
 from pathlib import Path
@@ -12,6 +14,7 @@ import numpy as np
 
 import gazecast
 from gazecast.maps.compiled import in_background
+from gazecast.maps.itti import itti
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
 from gazecast.render.heat import heat_picture, png
@@ -28,6 +31,7 @@ from gazecast.sim.sights import Sight
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.stored_view import FOLDER_VERSION
 
+PARTS = "maps", "scene", "pictures", "waypoints", "placements", "pixelbank", "report"
 FILES = (
     *(f"{name}.png" for name in ("scene", "targets", *LAYERS)),
     *("maps.npz", "waypoints.csv", "placements.csv", "pixelbank.npz", "run.json", "report.html"),
@@ -85,34 +89,36 @@ class ViewMaps:
             self.write_files(staging, progress)
         return Path(folder) / "report.html"
 
-    def write_files(self, folder: Path, progress: Progress, replay: dict[str, Any] | None = None) -> None:
-        """As `save`, into a folder that `whole_result` has made. The report shows a search's `replay` too."""
+    def write_files(
+        self, folder: Path, progress: Progress, replay: dict[str, Any] | None = None, keep: Collection[str] = PARTS
+    ) -> None:
+        """As `save`, into a folder that `whole_result` has made. The report shows a search's `replay` too.
+
+        `keep` holds `PARTS`, and the names of single maps, among which may be `itti`.
+        """
         timed, placements = Stopwatch(progress), self.pixelbank.placements
-        with timed("write"):
-            jobs = [
-                lambda: self.pixelbank.save(folder / "pixelbank.npz"),
-                lambda: np.savez(folder / "maps.npz", allow_pickle=False, depth=self.frame.depth, **self.maps),
-                lambda: self.waypoints.save(folder / "waypoints.csv"),
-                lambda: write_table(
-                    folder / "placements.csv", {n: placements[n] for n in placements.dtype.names or ()}
-                ),
+        maps = {name: values for name, values in self.maps.items() if name in keep or "maps" in keep}
+        maps |= {"itti": itti(self.frame.colour, self.frame.ppd)} if "itti" in keep else {}
+        jobs: dict[str, list[Callable[[], object]]] = {
+            "pixelbank": [partial(self.pixelbank.save, folder / "pixelbank.npz")],
+            "maps": [lambda: np.savez(folder / "maps.npz", allow_pickle=False, depth=self.frame.depth, **maps)],
+            "waypoints": [partial(self.waypoints.save, folder / "waypoints.csv")],
+            "placements": [
+                partial(
+                    write_table, folder / "placements.csv", {n: placements[n] for n in placements.dtype.names or ()}
+                )
+            ],
+            "scene": [
                 lambda: (folder / "scene.png").write_bytes(png(self.frame.colour)),
                 lambda: (folder / "targets.png").write_bytes(png(self.target_numbers)),
-                *(lambda name=name: self._write_picture(folder, name) for name in LAYERS),
-            ]
-            with in_background(jobs):
-                page = report_page(
-                    self.level,
-                    self.view,
-                    self.frame,
-                    self.figures,
-                    self.waypoints,
-                    self.pixelbank,
-                    self.maps,
-                    self.notes,
-                    replay,
-                )
-                (folder / "report.html").write_text(page, "utf-8")
+            ],
+            "pictures": [partial(self._write_picture, folder, name) for name in LAYERS],
+        }
+        wanted = {*keep, "maps"} if maps else keep
+        with timed("write"), in_background(job for part, own in jobs.items() if part in wanted for job in own):
+            if "report" in keep:
+                shown = self.level, self.view, self.frame, self.figures, self.waypoints, self.pixelbank, self.maps
+                (folder / "report.html").write_text(report_page(*shown, self.notes, replay), "utf-8")
         record = json.dumps(self._record(self.seconds | timed.seconds), indent=2, default=str)
         (folder / "run.json").write_text(record + "\n", "utf-8")
 
@@ -120,7 +126,6 @@ class ViewMaps:
         (folder / f"{name}.png").write_bytes(png(heat_picture(self.frame.colour, getattr(self, name), name)))
 
     def _record(self, seconds: dict[str, float]) -> dict[str, Any]:
-        libraries = {name: version(name) for name in ("panda3d", "numpy", "numba")}
         return {
             "version": FOLDER_VERSION,
             "level": {"name": self.level.name, "missing_textures": self.level.missing_textures},
@@ -129,10 +134,16 @@ class ViewMaps:
             "waypoints": len(self.waypoints),
             "placements": len(self.pixelbank.placements),
             "notes": self.notes,
-            "versions": {"gazecast": gazecast.__version__, "python": platform.python_version(), **libraries},
+            "versions": _versions(),
             "renderer": self.renderer,
             "seconds": {stage: round(value, 5) for stage, value in seconds.items()},
         }
 
     def __repr__(self) -> str:
         return f"ViewMaps({self.level.name!r}, {self.pixelbank!r})"
+
+
+@cache
+def _versions() -> dict[str, str]:
+    libraries = {name: version(name) for name in ("panda3d", "numpy", "numba")}
+    return {"gazecast": gazecast.__version__, "python": platform.python_version(), **libraries}

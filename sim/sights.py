@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from gazecast.maps.errors import InputError
 from gazecast.render.fast import fast_pixelbank
@@ -55,10 +56,13 @@ class Sighted(NamedTuple):
 def sighted(rows: np.ndarray, columns: np.ndarray, empty: Frame, frame: Frame) -> Sighted:
     """Measures the figure at some pixels. `frame` has it, and `empty` has not."""
     behind = empty.colour[rows, columns].astype(float)
-    change = math.sqrt(np.mean((frame.colour[rows, columns] - behind) ** 2))
-    steradians = (np.linalg.norm(frame.rays(rows, columns), axis=1) ** -3).sum() / abs(np.linalg.det(frame.to_pixels))
-    contrast = min(change / max(float(behind.mean()), LEAST_BRIGHTNESS), 1.0)
-    return Sighted.at(rows, columns, math.degrees(math.sqrt(steradians)), contrast)
+    contrast = float(change_contrast(np.mean((frame.colour[rows, columns] - behind) ** 2), behind.mean()))
+    return Sighted.at(rows, columns, math.degrees(math.sqrt(frame.steradians(rows, columns).sum())), contrast)
+
+
+def change_contrast(squared_change: ArrayLike, behind: ArrayLike) -> np.ndarray:
+    """`Sight.contrast`, from means over a figure's visible pixels and the three channels."""
+    return np.minimum(np.sqrt(squared_change) / np.maximum(behind, LEAST_BRIGHTNESS), 1.0)
 
 
 def sights_of(targets: Sequence[Target], empty: Frame, frame: Frame) -> tuple[tuple[Sight, ...], np.ndarray]:

@@ -25,16 +25,23 @@ NEAR_SURFACE = 8.0
 
 def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: Progress = silent) -> View:
     """Of some views from one waypoint towards another, the one that shows the most cover and the least near wall."""
+    return ranked_views(level, waypoints, display, CANDIDATES, 0, progress)[0]
+
+
+def ranked_views(
+    level: Level, waypoints: Waypoints, display: Display, count: int, seed: int, progress: Progress
+) -> list[View]:
+    """That many such views, the best first."""
     if not len(waypoints):
         raise InputError("There are no waypoints to choose a view from. Give --eye and --look-at.")
     distances = np.linalg.norm(waypoints.points - middle_of(level), axis=1)
     points = waypoints.points[np.argsort(distances, kind="stable")[:PREVIEW_WAYPOINTS]]
-    stage, generator = stage_of(level), np.random.default_rng(0)
+    stage, generator = stage_of(level), np.random.default_rng(seed)
     width, height = display.size
     preview_size = PREVIEW_WIDTH, min(max(round(PREVIEW_WIDTH * height / width), 16), 4 * PREVIEW_WIDTH)
 
     scored = []
-    for number in range(CANDIDATES):
+    for number in range(count):
         standing, seen = generator.choice(points, 2)
         eye, bearing = np.add(standing, (0, 0, EYE_HEIGHT)), np.arctan2(*(seen - standing)[1::-1])
         look_at = eye + 10 * np.array([np.cos(bearing), np.sin(bearing), 0])
@@ -42,8 +49,8 @@ def choose_view(level: Level, waypoints: Waypoints, display: Display, progress: 
         frame = stage.frame(View(**aim, size=preview_size))
         pixelbank = fast_pixelbank(frame, points, [default_figure()], MIN_DISTANCE)
         scored.append((_interest(frame, pixelbank), aim))
-        progress("Choosing a view", number + 1, CANDIDATES)
-    return View(**max(scored, key=lambda pair: pair[0])[1], size=display.size)
+        progress("Choosing a view", number + 1, count)
+    return [View(**aim, size=display.size) for _, aim in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def _interest(frame: Frame, pixelbank: Pixelbank) -> float:

@@ -7,6 +7,7 @@ from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display
 from gazecast.commands.map import summarise
 from gazecast.commands.search import print_found
+from gazecast.maps.spelling import pixels
 
 TOWN, OBSERVERS = "town", 100
 
@@ -19,7 +20,7 @@ def demo(out: opt.Out = opt.OUT / "demo", size: opt.Size = None) -> None:
     from gazecast.sim.observers import search as searching
     from gazecast.sim.stopwatch import Stopwatch
 
-    view = gazecast.View(**gazecast.DEMO_VIEW.model_dump() | opt.given(size=opt.pixels(size)))
+    view = gazecast.View(**gazecast.DEMO_VIEW.model_dump() | opt.given(size=pixels(size)))
     check_folder(out, [*mapping.FILES, *searching.FILES, *searching.drawing_names([TOWN]), f"{TOWN}.glb"])
     with progress_display() as progress, whole_result(out) as folder:
         timed = Stopwatch(progress)

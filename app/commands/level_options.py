@@ -9,6 +9,7 @@ from typer import Argument, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import numbers
 
 LevelFile = Annotated[
     Path, Argument(metavar="LEVEL", help="glTF, GLB, OBJ, egg, bam, COLLADA, FBX, OpenFlight, PLY or STL.")
@@ -48,9 +49,7 @@ class ViewOptions:
             return gazecast.Display(**display)
         if self.eye is None or self.look_at is None:
             raise InputError("--eye and --look-at go together. Give both, or neither to have a view chosen.")
-        return gazecast.View(
-            eye=opt.numbers(self.eye, "--eye"), look_at=opt.numbers(self.look_at, "--look-at"), **display
-        )
+        return gazecast.View(eye=numbers(self.eye, "--eye"), look_at=numbers(self.look_at, "--look-at"), **display)
 
 
 @dataclass

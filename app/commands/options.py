@@ -1,6 +1,5 @@
 """Options that several commands share. None means the library's default, which the help text repeats."""
 
-import re
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import numbers
 
 OUT = Path("gazecast-out")
 
@@ -49,15 +49,6 @@ def given(**values: Any) -> dict[str, Any]:
     }
 
 
-def numbers(text: str, option: str, form: str = "X,Y,Z") -> tuple[Any, ...]:
-    """Reads as many numbers as `form` has names."""
-    parts = re.split(r"\s*,\s*|\s+", text.strip(" ()[]").replace("\N{MINUS SIGN}", "-"))
-    try:
-        return tuple(float(part) for part, _ in zip(parts, form.split(","), strict=True))
-    except ValueError:
-        raise InputError(f"{option} takes numbers as {form}, not {text!r}.") from None
-
-
 def points(texts: list[str] | None, option: str) -> list[tuple[float, ...]]:
     return [numbers(text, option) for text in texts or ()]
 
@@ -73,11 +64,3 @@ def named(texts: list[str] | None, option: str, form: str = "NAME=VALUE") -> dic
             raise InputError(f"{option} is given twice for {name!r}.")
         values[name] = value
     return values
-
-
-def pixels(text: str | None, option: str = "--size") -> tuple[int, int] | None:
-    if text is None:
-        return None
-    if not (sides := re.fullmatch(r"\s*(\d{1,9})\s*[xX,\N{MULTIPLICATION SIGN}]\s*(\d{1,9})\s*", text)):
-        raise InputError(f"{option} takes pixels as WIDTHxHEIGHT, such as 1920x1200, not {text!r}.")
-    return int(sides[1]), int(sides[2])

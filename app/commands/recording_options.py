@@ -10,6 +10,7 @@ from typer import Argument, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import numbers, pixels
 
 PLACES = "centred", "fitted", "stretched"
 EITHER = "Give either --ppd, the pixels per degree, or all of --screen, --screen-width and --distance."
@@ -70,7 +71,7 @@ class Geometry:
 
     @property
     def pixels(self) -> tuple[int, int] | None:
-        return opt.pixels(self.screen, "--screen")
+        return pixels(self.screen, "--screen")
 
     def known_ppd(self) -> float | None:
         if self.screen_width is None and self.distance is None:
@@ -114,6 +115,6 @@ def shown(text: str | None) -> Any:
     if text is None or text.lower() in PLACES:
         return text and text.lower()
     try:
-        return opt.numbers(text, "--shown", "LEFT,TOP,WIDTH,HEIGHT" if text.count(",") > 1 else "LEFT,TOP")
+        return numbers(text, "--shown", "LEFT,TOP,WIDTH,HEIGHT" if text.count(",") > 1 else "LEFT,TOP")
     except InputError:
         raise InputError(f"--shown takes {', '.join(PLACES)} or LEFT,TOP[,WIDTH,HEIGHT], not {text!r}.") from None

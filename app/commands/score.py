@@ -24,6 +24,10 @@ def score(
             help="A folder with a map for each picture. MAP is the layer of a folder from map. Repeatable.",
         ),
     ] = None,
+    stimuli: Annotated[
+        Path | None,
+        Option(metavar="DIR", help="A folder from stimuli. It gives the paper's four maps and the pictures."),
+    ] = None,
     scanpaths: Annotated[
         list[str] | None,
         Option(metavar="NAME=DIR", help="The folder from search, or a table like its own. Repeatable."),
@@ -51,7 +55,10 @@ def score(
     sources = opt.named([*(maps or ()), *map(str, more_maps)], "--maps", "NAME=DIR")
     if more_maps and scanpaths:
         raise InputError(f"Write --maps or --scanpaths before {more_maps[0]}.")
-    given, ppd = reading.format(geometry), geometry.needed_ppd()
+    made = stimuli and gazecast.Stimuli.load(stimuli)
+    if made:
+        sources, images = made.maps | sources, images or made.images
+    given, ppd = reading.format(geometry), (geometry.known_ppd() or made.ppd) if made else geometry.needed_ppd()
     pairs = [tuple(map(str.strip, pair.split(","))) for pair in mix or ()]
     if any(len(pair) != 2 for pair in pairs):
         raise InputError("--mix takes two names, as NAME,NAME.")

@@ -9,6 +9,7 @@ from typer import Argument, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import print_table, progress_display
+from gazecast.maps.spelling import numbers
 
 MOST_ROWS = 20
 
@@ -52,7 +53,7 @@ def search(
         seconds=seconds,
         ppd=ppd,
         map=layer,
-        start=None if start is None else opt.numbers(start, "--start", "X,Y"),
+        start=None if start is None else numbers(start, "--start", "X,Y"),
         weights=weights and gazecast.FittedModel.load(weights),
         eyes=gazecast.Eyes(**opt.named(eyes, "--eyes")),
         detection=gazecast.Detection(**opt.named(detection, "--detection")),

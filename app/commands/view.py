@@ -10,6 +10,7 @@ from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display, tell
 from gazecast.commands.level_options import LevelOptions, ViewOptions, WalkerOptions
 from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import pixels
 
 WINDOW, RECORDING = (1280, 800), (640, 400)
 
@@ -36,27 +37,36 @@ def view(
     from gazecast.scenes.demo import save_demo_level
     from gazecast.sim.folders import check_folder, whole_result
     from gazecast.sim.notes import level_notes
+    from gazecast.sim.sweeps.planning import Planner
     from gazecast.sim.viewer import recorder
     from gazecast.sim.viewer.scene import Scene
     from gazecast.sim.viewer.stroll import Stroll
-    from gazecast.sim.viewer.sweep_file import SweepFile, read_path
+    from gazecast.sim.viewer.sweep_file import SweepFile
     from gazecast.sim.viewer.window import Window
 
-    display, walker = looking.display(opt.pixels(size) or (RECORDING if record else WINDOW)), walking.walker()
+    display, walker = looking.display(pixels(size) or (RECORDING if record else WINDOW)), walking.walker()
     if path and isinstance(display, gazecast.View):
         raise InputError("--path has its own views. Leave out --eye and --look-at.")
-    if reading.given and not level_file:
+    if reading.given and not (level_file or path):
         raise InputError(f"--{next(iter(reading.given)).replace('_', '-')} is for a LEVEL. Give one.")
-    views, targets = read_path(path) if path else ([], [] if level_file else gazecast.demo_targets())
+    options, study = reading.given, path and gazecast.Sweep.load(path, **opt.given(level=level_file), **reading.given)
+    if study:
+        level_file, options = study.level, study.reading
     town = sweep.parent / "town.glb"
     if record:
         frames = recorder.frame_count(record, display.size, seconds, fps)
         check_folder(record.parent, [record.name])
     else:
-        saved = SweepFile(sweep, level_file or town, reading.given)
+        saved = SweepFile(sweep, level_file or town, options)
     with progress_display() as progress:
         progress("Loading", 0, None)
-        level = gazecast.load_level(level_file, **reading.given) if level_file else gazecast.demo_level()
+        if study:
+            planner = Planner(study, progress)
+            level, shots = planner.level, planner.shots()
+            views, targets = [planner.view(shot, looking.fov) for shot in shots], planner.targets_in(shots)
+        else:
+            level = gazecast.load_level(level_file, **options) if level_file else gazecast.demo_level()
+            views, targets = [], [] if level_file else gazecast.demo_targets()
         if isinstance(display, gazecast.View):
             start = display
         elif views or not level_file:

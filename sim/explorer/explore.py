@@ -1,12 +1,13 @@
 """From a level to its waypoints."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
+from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
@@ -43,12 +44,8 @@ def explore(level: Level, starts: ArrayLike = (), walker: Walker = PERSON, *, pr
         if not (regions := main_regions(walk)):
             raise _no_ground(level, f"{level.name} has no ground that a person could stand on.")
         return walk.waypoints(regions, [f"The walk starts at {_starts(regions)}. --start chooses another place."])
-    walk, regions = Walk(level, walker, points[:, :2], progress), []
-    for point in points:
-        if (spot := spot_under(walk, point)) is None:
-            raise _no_ground(level, f"--start {spelt(point)} has no floor at or below it with room to stand.")
-        regions.append(walk.region_of(spot))
-    return walk.waypoints(_distinct(regions))
+    walk = Walk(level, walker, points[:, :2], progress)
+    return walk.waypoints(_distinct([_region_under(walk, point, "--start") for point in points]))
 
 
 def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progress: Progress = silent) -> Waypoints:
@@ -56,13 +53,30 @@ def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progres
 
     An observer on a tower or behind a fence still searches the ground in view. The range counts from the eye.
     """
-    walk = Walk(level, walker, frame.eye[None, :2], progress)
-    underfoot, ground = _observers_regions(walk, frame.eye), ground_in_view(walk, frame)
-    regions = _distinct([*underfoot, *ground.open])
+    return explore_frames(level, frame.eye[None], [frame], walker, progress=progress)
+
+
+def explore_frames(
+    level: Level,
+    eyes: np.ndarray,
+    frames: Iterable[Frame],
+    walker: Walker,
+    stops: ArrayLike = (),
+    *,
+    progress: Progress = silent,
+) -> Waypoints:
+    """As `explore_view`, in one walk for many eyes and frames, and from the stops of routes too."""
+    points = as_points(stops, "A route")
+    centres = np.vstack([eyes, points])[:, :2]
+    walk = Walk(level, walker, centres[one_in_each_cell(centres, walker.range / 20)], progress)
+    underfoot = [region for eye in eyes[one_in_each_cell(eyes, 0.5)] for region in _observers_regions(walk, eye)]
+    underfoot = _distinct([*underfoot, *(_region_under(walk, point, "The stop") for point in points)])
+    grounds = [ground_in_view(walk, frame) for frame in frames]
+    regions = _distinct([*underfoot, *(region for ground in grounds for region in ground.open)])
     if not regions:
         raise _no_ground(
             level,
-            f"--eye {spelt(frame.eye)} has no ground to stand on under it, nor in view within {walker.range:g} m. "
+            f"--eye {spelt(eyes[0])} has no ground to stand on under it, nor in view within {walker.range:g} m. "
             "Move the eye, raise --range or give --start.",
         )
     notes = []
@@ -71,12 +85,31 @@ def explore_view(level: Level, frame: Frame, walker: Walker = PERSON, *, progres
             "The frame shows open ground that cannot be reached on foot from the eye, so the walk also starts at "
             f"{_starts(others)}. --start or --no-walk prevents that."
         )
-    if roofs := [roof for roof in ground.roofs if roof not in regions]:
+    if roofs := _distinct([roof for ground in grounds for roof in ground.roofs if roof not in regions]):
         notes.append(
             f"Roofs with no way up were not walked: {_starts(roofs)}. "
             "To walk one too, give a --start for it and another for the ground."
         )
     return walk.waypoints(regions, notes)
+
+
+def one_in_each_cell(values: np.ndarray, cell: ArrayLike) -> np.ndarray:
+    """The first of the rows that fall in each cell of a grid."""
+    return np.sort(np.unique(np.floor(values / cell), axis=0, return_index=True)[1])
+
+
+def walker_for(figures: Sequence[Figure], walker: Walker) -> Walker:
+    """Unless its height was given, the walker goes wherever the lowest of some postures can."""
+    if "height" in walker.model_fields_set or all(figure.posture == "standing" for figure in figures):
+        return walker
+    lowest = min(float(figure.bounds[1, 2]) for figure in figures)
+    return walker.model_copy(update={"height": round(max(lowest, walker.climb + 0.1), 2)})
+
+
+def _region_under(walk: Walk, point: np.ndarray, name: str) -> Region:
+    if (spot := spot_under(walk, point)) is None:
+        raise _no_ground(walk.level, f"{name} {spelt(point)} has no floor at or below it with room to stand.")
+    return walk.region_of(spot)
 
 
 def _observers_regions(walk: Walk, eye: np.ndarray) -> list[Region]:

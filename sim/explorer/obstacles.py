@@ -1,6 +1,7 @@
 """The triangles that block the walker, in a tree that finds those near a place."""
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from gazecast.maps.lanes import WIDTH
 from gazecast.scenes.level import Level
 
 Corner = tuple[float, float, float]
+MAX_TIERS = 8
 MAX_SURFACES = 4096
 """The most surfaces above one another that the walker considers."""
 
@@ -35,7 +37,23 @@ class Obstacles(NamedTuple):
     polygon: np.ndarray
 
 
+_trees: WeakKeyDictionary[Level, tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]] = WeakKeyDictionary()
+
+
 def obstacles_of(level: Level) -> Obstacles:
+    """The tree lasts as long as the level. Each caller gets room of its own for queries."""
+    if level not in _trees:
+        _trees[level] = _tree(level)
+    return Obstacles(
+        *_trees[level],
+        pending=np.empty(WIDTH * MAX_TIERS, np.int64),
+        found=np.empty(len(level.triangles), np.uint32),
+        surfaces=lanes.aligned_zeros(MAX_SURFACES, 2, WIDTH),
+        polygon=np.empty((2, 8, 3)),
+    )
+
+
+def _tree(level: Level) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     solid = np.flatnonzero(~level.passable)
     solid = solid[np.argsort(_z_order(level.positions)[level.triangles[solid, 0]])]
     corners = level.positions.take(level.triangles[solid], axis=0)
@@ -51,16 +69,7 @@ def obstacles_of(level: Level) -> Obstacles:
         below += len(tiers[-1]) if tiers else 0
         tiers.append(tier)
         extents = np.hstack([tier[:, :3].min(axis=2), tier[:, 3:].max(axis=2)])
-    return Obstacles(
-        corners,
-        level.no_walk[solid],
-        np.concatenate(tiers),
-        np.concatenate(first_children),
-        pending=np.empty(WIDTH * len(tiers), np.int64),
-        found=np.empty(len(solid), np.uint32),
-        surfaces=lanes.aligned_zeros(MAX_SURFACES, 2, WIDTH),
-        polygon=np.empty((2, 8, 3)),
-    )
+    return corners, level.no_walk[solid], np.concatenate(tiers), np.concatenate(first_children)
 
 
 @kernel

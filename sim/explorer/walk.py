@@ -80,8 +80,11 @@ class Walk:
         return positions.round(DECIMALS) + 0.0
 
     def in_range(self, points: np.ndarray) -> np.ndarray:
-        offsets = points[:, None, :2] - self.level.origin[:2] - self._circles[:, :2]
-        return (np.linalg.norm(offsets, axis=2) <= self.walker.range).any(axis=1)
+        inside, (x, y) = np.zeros(len(points), bool), (points[:, :2] - self.level.origin[:2]).T
+        for centre_x, centre_y, radius in self._circles:
+            if (inside := inside | (np.hypot(x - centre_x, y - centre_y) <= radius)).all():
+                break
+        return inside
 
     def spots_at(self, points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The spots of all storeys in the cell at each world point, and the point that each is for."""

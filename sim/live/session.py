@@ -10,15 +10,18 @@ import numpy as np
 from panda3d import core
 from pydantic import Field
 
+from gazecast.maps.compiled import THREADS
 from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
 from gazecast.scenes.loading import load_level
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.live.link import Link, WorkerLost
+from gazecast.sim.link import Link, WorkerLost
 from gazecast.sim.live.messages import Answer, Leave, Survey
 
 TASK, FAILURE_EVENT = "gazecast", "gazecast-failure"
 JUST_BEFORE_DRAWING = 49
+WORKER_THREADS = min(max(THREADS - 1, 1), 4)
+"""The host keeps a core to itself."""
 SETTLING_FRAMES = 15
 """A level that has changed is read again once it has been still for this long. Frames, so that a run repeats."""
 log = logging.getLogger("gazecast")
@@ -48,7 +51,7 @@ class Session:
     """Get one with `join`. It ends when its last client leaves."""
 
     def __init__(self, base: Any, level: core.NodePath, terrain: Terrain) -> None:
-        self.base, self.terrain, self.link = base, terrain, Link()
+        self.base, self.terrain, self.link = base, terrain, Link("gazecast.sim.live.analyst:Analyst", WORKER_THREADS)
         self.failure: str | None = None
         self.watcher_has_drawn = False
         self._clients: dict[int, Client] = {}

@@ -1,17 +1,16 @@
-"""The views that the viewer adds to a sweep file, and that a recording passes through."""
+"""The views that the viewer adds to a sweep file."""
 
 import json
 import os
-import tomllib
 from collections.abc import Mapping, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from gazecast.maps.errors import InputError
-from gazecast.scenes.figure import Target, default_figure
-from gazecast.scenes.text import read_text
+from gazecast.scenes.figure import Target
 from gazecast.scenes.view import View
+from gazecast.sim.sweeps.study import read_toml
 
 
 class SweepFile:
@@ -39,43 +38,14 @@ class SweepFile:
         return name
 
     def _names(self) -> list[Any]:
-        if not self.path.exists() or not (found := _read(self.path)):
+        if not self.path.exists() or not (found := read_toml(self.path)):
             return []
         if (self.path.parent / str(found.get("level"))).resolve() != self._level_file.resolve():
             raise InputError(f"{self.path} is for the level {found.get('level')}. Choose another file with --sweep.")
-        return [view.get("name") for view in _views(self.path, found)]
-
-
-def read_path(path: Path) -> tuple[list[View], list[Target]]:
-    """A sweep file's views in order, and the figures that any of them places."""
-    entries = _views(path, _read(path))
-    try:
-        views = [View(**{key: entry[key] for key in ("eye", "look_at", "fov") if key in entry}) for entry in entries]
-        places = dict.fromkeys((*place, "standing")[:4] for entry in entries for place in entry.get("place", ()))
-        targets = [Target(default_figure(posture), (float(x), float(y), float(z))) for x, y, z, posture in places]
-    except (TypeError, ValueError) as error:
-        raise InputError(
-            f"{path}: a view needs eye and look_at, and each place is X, Y, Z and a posture. {error}"
-        ) from None
-    if not views:
-        raise InputError(f"{path} has no [[views]]. Save some in `gazecast view` with V.")
-    return views, targets
-
-
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        return tomllib.loads(read_text(path))
-    except OSError as error:
-        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
-    except tomllib.TOMLDecodeError as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
-
-
-def _views(path: Path, found: Mapping[str, Any]) -> list[dict[str, Any]]:
-    views = found.get("views", [])
-    if not isinstance(views, list) or not all(isinstance(view, dict) for view in views):
-        raise InputError(f"{path}: write each view under a line [[views]].")
-    return views
+        views = found.get("views", [])
+        if not isinstance(views, list) or not all(isinstance(view, dict) for view in views):
+            raise InputError(f"{self.path}: write each view under a line [[views]].")
+        return [str(view.get("name", f"view-{number}")).casefold() for number, view in enumerate(views, 1)]
 
 
 def _toml(values: Mapping[str, Any]) -> str:

@@ -11,9 +11,9 @@ import numpy as np
 import pytest
 from PIL import Image, ImageGrab
 
-from gazecast import InputError, Walker
+from gazecast import InputError, Sweep, Walker
 from gazecast.sim.viewer.stroll import Stroll
-from gazecast.sim.viewer.sweep_file import SweepFile, read_path
+from gazecast.sim.viewer.sweep_file import SweepFile
 from tests.programs import program
 from tests.worlds import box, floor, level_of, northward, write_obj
 
@@ -119,6 +119,6 @@ def test_views_are_added_to_a_sweep_file_without_changing_what_it_holds(tmp_path
     path.write_text(mine)
     assert SweepFile(path, tmp_path / "a b.glb", {}).add(northward(), []) == "view-2"
     assert path.read_text().startswith(mine)
-    assert [view.eye[2] for view in read_path(path)[0]] == [1, 1.7]
+    assert [view.eye[2] for view in Sweep.load(path).views] == [1, 1.7]
     with pytest.raises(InputError, match="is for the level a b"):
         SweepFile(path, tmp_path / "other.glb", {})

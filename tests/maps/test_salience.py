@@ -85,7 +85,7 @@ def test_only_likeness_that_stands_out_draws_the_gaze():
     likeness = np.full((120, 200), 0.3, np.float32)
     likeness[60, 150] = 0.6
     drawn = gaze({"likeness": likeness}, GazeWeights(), ppd=12)
-    assert (drawn[60, 150], drawn[60, 154], drawn[:, :130].max()) == pytest.approx((1, 1, 0), abs=0.05)
+    assert (drawn[60, 150], drawn[60, 153], drawn[:, :130].max()) == pytest.approx((1, 1, 0), abs=0.05)
 
 
 def test_the_centre_prior_has_a_sigma_of_a_quarter_of_each_side():

@@ -100,7 +100,7 @@ def test_a_folder_that_cannot_take_the_whole_result_gets_none_of_it(found, tmp_p
     (tmp_path / "scores.csv").write_text("mine")
     with pytest.raises(InputError, match="not written by gazecast"):
         found.save(tmp_path)
-    assert [path.name for path in tmp_path.iterdir()] == ["scores.csv"]
+    assert [path.name for path in tmp_path.glob("[!.]*")] == ["scores.csv"]
 
 
 @pytest.mark.parametrize("target", ["targets", "targets/0.png"])

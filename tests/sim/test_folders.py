@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from gazecast import InputError
-from gazecast.sim.folders import LEDGER, check_folder, whole_result
+from gazecast.sim.folders import LEDGER, LOCK, UNFINISHED, check_folder, whole_result
 
 
 def write(folder, **files):
@@ -13,7 +13,7 @@ def write(folder, **files):
 
 
 def contents(folder):
-    return {path.name: path.read_text() for path in folder.iterdir() if path.name != LEDGER}
+    return {path.name: path.read_text() for path in folder.iterdir() if path.name not in (LEDGER, LOCK)}
 
 
 def test_a_run_replaces_its_own_files_and_keeps_all_others(tmp_path):
@@ -63,6 +63,33 @@ def test_an_interruption_while_files_move_is_undone(tmp_path, monkeypatch, faili
     assert contents(tmp_path) == {"a": "1", "b": "1"}
     write(tmp_path, a="3", b="3")
     assert contents(tmp_path) == {"a": "3", "b": "3"}
+
+
+def test_inner_folders_are_replaced_too_and_outdated_ones_go(tmp_path):
+    for names in (["a/1", "b/c/1", "d/1"], ["a/2"]):
+        with whole_result(tmp_path / "out", outdates="*") as staging:
+            for name in names:
+                (staging / name).parent.mkdir(parents=True)
+                (staging / name).write_text(name)
+        (tmp_path / "out/d/mine").write_text("notes")
+    assert sorted(path.relative_to(tmp_path / "out").as_posix() for path in tmp_path.glob("out/**/[!.]*")) == [
+        "a", "a/2", "d", "d/mine",
+    ]  # fmt: skip
+
+
+def test_two_runs_at_once_leave_one_whole_result(tmp_path):
+    with whole_result(tmp_path / "out") as staging:
+        for name in "ab":
+            (staging / name).write_text("slow")
+        check_folder(tmp_path / "out", "ab")
+        write(tmp_path / "out", a="quick", b="quick")
+    assert contents(tmp_path / "out") == {"a": "slow", "b": "slow"}
+
+
+def test_what_a_killed_run_left_is_cleared_away(tmp_path):
+    (tmp_path / f"{UNFINISHED}killed/new").mkdir(parents=True)
+    check_folder(tmp_path / "out", "a")
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_folder_that_cannot_be_made_is_refused_before_any_work(tmp_path):

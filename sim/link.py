@@ -1,7 +1,6 @@
-"""The host's end of the line to its worker. Nothing here makes the caller wait, unless it asks to."""
+"""The line to a worker process, through its pipes. Nothing here makes the caller wait, unless it asks to."""
 
 import contextlib
-import os
 import pickle
 import queue
 import subprocess
@@ -12,8 +11,8 @@ from typing import IO, Any
 from gazecast.scenes.child import child_python
 
 PIPE_BYTES = 1 << 20
-THREAD_SETTINGS = "NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS"
-MOST_THREADS = 4
+THREAD_SETTINGS = "NUMBA_NUM_THREADS", "OPENCV_FOR_THREADS_NUM", "OPENBLAS_NUM_THREADS", "LP_NUM_THREADS"
+Inbox = queue.SimpleQueue[tuple["Link", Any]]
 
 
 class WorkerLost(Exception):
@@ -21,17 +20,20 @@ class WorkerLost(Exception):
 
 
 class Link:
-    def __init__(self) -> None:
-        command, environment = child_python("gazecast.sim.live.worker")
-        # The host keeps a core to itself.
-        threads = dict.fromkeys(THREAD_SETTINGS, str(min(max((os.cpu_count() or 1) - 1, 1), MOST_THREADS)))
+    """`handler` is MODULE:CLASS. The worker makes one, and answers each message with what its `handle` returns.
+
+    Several links may share an inbox, which gets each answer or `WorkerLost` with its link.
+    """
+
+    def __init__(self, handler: str, threads: int, inbox: Inbox | None = None) -> None:
+        command, environment = child_python("gazecast.sim.worker")
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115
         self._outbox: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self._inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
+        self._inbox: Inbox = inbox or queue.SimpleQueue()
         # In a session of its own, so that Ctrl-C is the host's to handle.
         self.process = subprocess.Popen(
-            command,
-            env=threads | environment,
+            [*command, handler],
+            env=environment | dict.fromkeys(THREAD_SETTINGS, str(threads)),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._errors,
@@ -51,7 +53,7 @@ class Link:
     def receive(self, wait: bool) -> Any:
         """The next answer, or None if there is none yet."""
         try:
-            answer = self._inbox.get(wait)
+            _, answer = self._inbox.get(wait)
         except queue.Empty:
             return None
         if isinstance(answer, WorkerLost):
@@ -74,8 +76,8 @@ class Link:
     def _read(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(EOFError, pickle.UnpicklingError, OSError), pipe:
             while True:
-                self._inbox.put(pickle.load(pipe))  # From our own child, through a private pipe.
+                self._inbox.put((self, pickle.load(pipe)))  # From our own child, through a private pipe.
         status = self.process.wait()
         self._errors.seek(0)
         last_words = self._errors.read().decode(errors="replace").strip()[-2000:]
-        self._inbox.put(WorkerLost(f"gazecast's worker stopped with status {status}. {last_words}".strip()))
+        self._inbox.put((self, WorkerLost(f"gazecast's worker stopped with status {status}. {last_words}".strip())))

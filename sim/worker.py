@@ -1,7 +1,8 @@
-"""The process that explores, analyses and moves the eyes. It ends as soon as its host does."""
+"""The process at the other end of a `Link`. It ends as soon as its host does."""
 
 import os
 import pickle
+import pkgutil
 import queue
 import sys
 import threading
@@ -11,19 +12,18 @@ from typing import IO, Any, NoReturn
 POLITENESS = 10
 
 
-def serve() -> NoReturn:
+def serve(handler: str) -> NoReturn:
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # What a library prints must not get among the answers.
     if sys.platform != "win32":
         os.nice(POLITENESS)
     inbox: queue.SimpleQueue[Any] = queue.SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, inbox), daemon=True).start()
     try:
-        from gazecast.sim.live.analyst import Analyst
-
-        analyst = Analyst()
+        make = pkgutil.resolve_name(handler)  # First, since two threads that import at once can block each other.
+        threading.Thread(target=_listen, args=(sys.stdin.buffer, inbox), daemon=True).start()
+        handle = make().handle
         while True:
-            if answer := analyst.handle(inbox.get()):
+            if answer := handle(inbox.get()):
                 pickle.dump(answer, answers, pickle.HIGHEST_PROTOCOL)
                 answers.flush()
     finally:
@@ -42,6 +42,4 @@ def _listen(requests: IO[bytes], inbox: queue.SimpleQueue[Any]) -> NoReturn:
 
 
 if __name__ == "__main__":
-    import gazecast.sim.live.messages  # noqa: F401  Before two threads can import it at once.
-
-    serve()
+    serve(sys.argv[1])

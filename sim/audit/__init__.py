@@ -1,0 +1,1 @@
+"""Where someone can hide from the watchers of a level."""

@@ -1,0 +1,89 @@
+"""What one look shows of a figure at each waypoint.
+
+A frame's edge is no cover, so each waypoint is measured once, in a frame that holds its whole figure: one for each face
+of a cube round the eye, and for each band of distance, since near figures need far fewer pixels to a degree.
+"""
+
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from gazecast.maps.pixelbank import Status
+from gazecast.render.fast import fast_poses
+from gazecast.render.stage import render_frame
+from gazecast.scenes.figure import Figure
+from gazecast.scenes.frame import Frame
+from gazecast.scenes.level import Level
+from gazecast.scenes.lighting import Lighting
+from gazecast.scenes.view import MAX_SIDE, View
+from gazecast.sim.observers.detection import Detection
+from gazecast.sim.sights import change_contrast
+
+BANDS = 6.0, 24.0
+"""Metres."""
+FIGURE_PX = 96
+"""How tall a standing figure is at the far end of a band, unless `ppd` gives fewer."""
+WIDEST = 3.0
+"""The tangent of half of a frame's angle. It cuts only figures within arm's reach."""
+SIDE_STEP = 64
+
+
+def measure(
+    level: Level,
+    eye: np.ndarray,
+    points: np.ndarray,
+    figures: Sequence[Figure],
+    lighting: Lighting,
+    detection: Detection,
+    ppd: float,
+) -> np.ndarray:
+    """float32 (2, figures, points): the visible fraction, and the chance of detection by a direct look."""
+    found = np.zeros((2, len(figures), len(points)), np.float32)
+    for rows, view in _frames(eye, points, figures, ppd):
+        frame = render_frame(level, view, lighting)
+        for number, pose in enumerate(fast_poses(frame, points[rows], figures, 0, with_change=True)):
+            found[:, number, rows[pose.status == Status.TOO_NEAR]] = 1
+            for seen, _ in pose.batches:
+                fractions = seen["visible_px"] / seen["total_px"]
+                found[:, number, rows[seen["waypoint"]]] = fractions, _chances(frame, seen, detection)
+    return found
+
+
+def _chances(frame: Frame, seen: np.ndarray, detection: Detection) -> list[float]:
+    a_pixel = frame.steradians((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
+    sizes = np.degrees(np.sqrt(seen["visible_px"] * a_pixel))
+    contrasts = change_contrast(*(seen["change"] / (3 * seen["visible_px"][:, None])).T)
+    return [
+        detection.chance(size, contrast, 0) for size, contrast in zip(sizes.tolist(), contrasts.tolist(), strict=True)
+    ]
+
+
+def _frames(
+    eye: np.ndarray, points: np.ndarray, figures: Sequence[Figure], ppd: float
+) -> Iterator[tuple[np.ndarray, View]]:
+    height = max(float(figure.bounds[1, 2]) for figure in figures)
+    reach = max(float(np.linalg.norm(figure.corners[..., :2], axis=-1).max()) for figure in figures)
+    # The point of each figure's axis that is nearest to the eye decides its face.
+    nearest = points - eye
+    nearest[:, 2] = np.clip(0, nearest[:, 2], nearest[:, 2] + height)
+    axes = np.abs(nearest).argmax(axis=1)
+    is_back = np.take_along_axis(nearest, axes[:, None], axis=1)[:, 0] < 0
+    groups = (2 * axes + is_back) * 3 + np.digitize(np.linalg.norm(nearest, axis=1), BANDS)
+    for group in np.unique(groups).tolist():
+        rows, (face, band) = np.flatnonzero(groups == group), divmod(group, 3)
+        look_at = tuple(eye + np.eye(3)[face // 2] * (-1 if face % 2 else 1))
+        turn = View(eye=tuple(eye), look_at=look_at).matrix[:3, :3]
+        middles, halves = (points[rows] - eye + (0, 0, height / 2)) @ turn.T, np.abs(turn) @ (reach, reach, height / 2)
+        depths = np.maximum(-middles[:, 2:] - halves[2], 1e-6)
+        tangents = np.minimum(((np.abs(middles[:, :2]) + halves[:2]) / depths).max(axis=0), WIDEST)
+        focal = min(
+            math.degrees(ppd), FIGURE_PX * (*BANDS, math.inf)[band] / 1.8, (MAX_SIDE - SIDE_STEP) / 2 / tangents.max()
+        )
+        width, tall = (np.ceil(2 * focal * np.maximum(tangents, 0.01) / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
+        yield (
+            rows,
+            View(
+                eye=tuple(eye), look_at=look_at, size=(width, tall), fov=2 * math.degrees(math.atan(width / 2 / focal))
+            ),
+        )

@@ -1,0 +1,72 @@
+"""Routes through the waypoint graph, and points spaced along them."""
+
+from itertools import pairwise
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import dijkstra
+
+from gazecast.maps.errors import InputError
+from gazecast.scenes.waypoints import Waypoints, spelt
+from gazecast.sim.explorer.starts import SUNKEN
+
+REACH = 2.0
+"""Metres in plan, beyond a step, within which a stop needs a waypoint."""
+AHEAD = 3.0
+"""Metres. A walker faces the place this far along the way, which smooths the lattice's zigzag."""
+
+
+def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = None) -> np.ndarray:
+    """The rows of the waypoints on the shortest way through some world points. `costs` weigh each one's metres."""
+    if not len(waypoints.links):
+        raise InputError("A route needs the links of a walk, which a table of waypoints lacks. Leave that table out.")
+    first, second = waypoints.links.T
+    lengths = np.linalg.norm(waypoints.points[first] - waypoints.points[second], axis=1)
+    weights = lengths if costs is None else lengths * (costs[first] + costs[second]) / 2
+    graph = csr_array((weights, (first, second)), shape=(len(waypoints),) * 2)
+    rows = [waypoint_under(waypoints, stops[0])]
+    for start, stop in pairwise(stops):
+        end = waypoint_under(waypoints, stop)
+        towards_end = dijkstra(graph, directed=False, indices=end, return_predecessors=True)[1]
+        while rows[-1] != end:
+            if towards_end[rows[-1]] < 0:
+                raise InputError(
+                    f"There is no way on foot from {spelt(start)} to {spelt(stop)}. `gazecast explore` draws a plan."
+                )
+            rows.append(int(towards_end[rows[-1]]))
+    return np.array(rows)
+
+
+def waypoint_under(waypoints: Waypoints, point: np.ndarray) -> int:
+    """The row of the one that stands for a point on its floor, or above that."""
+    offsets = point - waypoints.points
+    aside, drop = np.hypot(offsets[:, 0], offsets[:, 1]), offsets[:, 2]
+    if not len(rows := np.flatnonzero((aside <= REACH + waypoints.step) & (drop >= -SUNKEN))):
+        raise InputError(f"No waypoint lies at or below {spelt(point)}. `gazecast explore` draws a plan.")
+    return int(rows[np.argmin(aside[rows] + np.abs(drop[rows]) / 2)])
+
+
+def distances_along(points: np.ndarray) -> np.ndarray:
+    return np.append(0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
+
+
+def spaced(points: np.ndarray, every: float, most: int, count: int | None = None) -> tuple[np.ndarray, np.ndarray]:
+    """Places along a line from its start, and unit vectors along the way there. A `count` spreads that many over it."""
+    along = distances_along(points)
+    if (length := along[-1]) < 1e-6:
+        raise InputError(f"The way from {spelt(points[0])} has no length. Give points that lie apart.")
+    if not count and length / every >= most:
+        raise InputError(f"{length:,.0f} m at every {every:g} m is over the limit of {most:,} places. Raise `every`.")
+    steps = np.linspace(0, length, count) if count else np.arange(0, length + 1e-6, every)
+
+    def at(distances: np.ndarray) -> np.ndarray:
+        return np.column_stack([np.interp(distances, along, axis) for axis in points.T])
+
+    def heading(reach: float) -> np.ndarray:
+        behind = np.minimum(steps, length - reach)
+        return at(behind + reach) - at(behind)
+
+    ahead = heading(AHEAD)
+    turns_back = np.linalg.norm(ahead, axis=1) < min(AHEAD, length) / 3
+    ahead[turns_back] = heading(1e-4)[turns_back]
+    return at(steps), ahead / np.linalg.norm(ahead, axis=1, keepdims=True)

@@ -1,0 +1,1 @@
+"""Experiments like that of Jungkunz and Darken: scenes with hidden figures, and their truth."""

@@ -1,0 +1,54 @@
+"""A folder of stimuli, read back."""
+
+import json
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Self
+
+import polars as pl
+
+from gazecast.maps.errors import InputError
+
+FOLDER_VERSION = 1
+PAPERS_MAPS = "itti", "salience", "relevance", "combined"
+
+
+@dataclass(frozen=True, eq=False)
+class Stimuli:
+    """What `stimuli` returns. `score(fixations, made.maps, images=made.images, ppd=made.ppd)` is the paper's test.
+
+    Attributes:
+        truth: a polars DataFrame with a row for each figure.
+    """
+
+    folder: Path
+    ppd: float
+    truth: pl.DataFrame
+    notes: tuple[str, ...]
+
+    @classmethod
+    def load(cls, folder: str | PathLike[str]) -> Self:
+        try:
+            record = json.loads(Path(folder, "stimuli.json").read_bytes())
+            if (version := record["version"]) == FOLDER_VERSION:
+                return cls(Path(folder), record["ppd"], pl.DataFrame(record["truth"]), tuple(record["notes"]))
+        except (OSError, ValueError, KeyError, TypeError):
+            raise InputError(
+                f"{folder} is not a folder from `gazecast stimuli`: its stimuli.json cannot be read."
+            ) from None
+        raise InputError(f"{folder} has format version {version}. Upgrade gazecast to read it.")
+
+    @property
+    def images(self) -> Path:
+        return self.folder / "images"
+
+    @property
+    def maps(self) -> dict[str, str]:
+        """The four that Jungkunz and Darken compare, as `score` takes them."""
+        return {name: f"{self.folder / 'maps'}:{name}" for name in PAPERS_MAPS}
+
+    @property
+    def views(self) -> list[Path]:
+        """The folders of the scenes with figures, as `search` takes them."""
+        return [self.folder / "maps" / Path(image).stem for image in self.truth["image"].unique(maintain_order=True)]
