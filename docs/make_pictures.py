@@ -24,6 +24,11 @@ with TemporaryDirectory() as folder, sync_playwright() as playwright:
     subprocess.run([sys.executable, "-m", "gazecast", *recording], check=True)
     shutil.copy(movie, PICTURES)
 
+    posts = [gazecast.Post(eye=gazecast.DEMO_VIEW.eye, bearing=0), (7.8, 41, 15)]
+    audit = gazecast.audit(gazecast.demo_level(), posts, starts=[gazecast.DEMO_VIEW.eye])
+    audit.save(Path(folder) / "audit", route=[(-20, -30, 0), (1, 45, 0)])
+    Image.open(Path(folder) / "audit/exposure-1.png").convert("RGB").quantize(128).save(PICTURES / "audit.png")
+
     browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
     page = browser.new_page(viewport={"width": 1500, "height": 1130})
     page.goto(report.as_uri())

@@ -17,7 +17,9 @@ class Settings(BaseModel):
         try:
             super().__init__(**values)
         except ValidationError as error:
-            faults = {fault["loc"][:1]: self._explain(fault) for fault in reversed(error.errors())}
+            # A misspelt name is also why something is missing.
+            found = [fault for fault in error.errors() if fault["type"] == "extra_forbidden"] or error.errors()
+            faults = {fault["loc"][:1]: self._explain(fault) for fault in reversed(found)}
             raise InputError("\n".join(reversed(faults.values()))) from None
 
     @classmethod

@@ -66,6 +66,7 @@ class Link:
         for thread in self._threads:
             thread.join()
         self._errors.close()
+        self._inbox = queue.SimpleQueue()  # The old one holds this link, in a cycle that is never collected.
 
     def _write(self, pipe: IO[bytes]) -> None:
         with contextlib.suppress(OSError), pipe:  # The reader reports a worker that has gone.

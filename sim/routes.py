@@ -1,12 +1,11 @@
 """Routes through the waypoint graph, and points spaced along them."""
 
-from itertools import pairwise
-
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.sparse.csgraph import dijkstra
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from gazecast.maps.errors import InputError
+from gazecast.render.plan import STOREY_HEIGHT
 from gazecast.scenes.waypoints import Waypoints, spelt
 from gazecast.sim.explorer.starts import SUNKEN
 
@@ -24,26 +23,35 @@ def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = No
     lengths = np.linalg.norm(waypoints.points[first] - waypoints.points[second], axis=1)
     weights = lengths if costs is None else lengths * (costs[first] + costs[second]) / 2
     graph = csr_array((weights, (first, second)), shape=(len(waypoints),) * 2)
-    rows = [waypoint_under(waypoints, stops[0])]
-    for start, stop in pairwise(stops):
-        end = waypoint_under(waypoints, stop)
+    ends = _joined(waypoints, stops, connected_components(graph, directed=False)[1])
+    rows = ends[:1]
+    for end in ends[1:]:
         towards_end = dijkstra(graph, directed=False, indices=end, return_predecessors=True)[1]
         while rows[-1] != end:
-            if towards_end[rows[-1]] < 0:
-                raise InputError(
-                    f"There is no way on foot from {spelt(start)} to {spelt(stop)}. `gazecast explore` draws a plan."
-                )
             rows.append(int(towards_end[rows[-1]]))
     return np.array(rows)
 
 
-def waypoint_under(waypoints: Waypoints, point: np.ndarray) -> int:
-    """The row of the one that stands for a point on its floor, or above that."""
+def _joined(waypoints: Waypoints, stops: np.ndarray, regions: np.ndarray) -> list[int]:
+    """A waypoint for each stop, all in one region. A stop that lies in a crate gets one beside the crate."""
+    choices = [_waypoints_under(waypoints, stop) for stop in stops]
+    shared = regions[choices[0]]
+    for stop, rows in zip(stops, choices, strict=True):
+        if not len(shared := shared[np.isin(shared, regions[rows])]):
+            raise InputError(
+                f"There is no way on foot from {spelt(stops[0])} to {spelt(stop)}. `gazecast explore` draws a plan."
+            )
+    return [int(rows[regions[rows] == shared[0]][0]) for rows in choices]
+
+
+def _waypoints_under(waypoints: Waypoints, point: np.ndarray) -> np.ndarray:
+    """The rows of those that could stand for a point on their floor or above it, the nearest first."""
     offsets = point - waypoints.points
     aside, drop = np.hypot(offsets[:, 0], offsets[:, 1]), offsets[:, 2]
     if not len(rows := np.flatnonzero((aside <= REACH + waypoints.step) & (drop >= -SUNKEN))):
         raise InputError(f"No waypoint lies at or below {spelt(point)}. `gazecast explore` draws a plan.")
-    return int(rows[np.argmin(aside[rows] + np.abs(drop[rows]) / 2)])
+    rows = rows[np.argsort(aside[rows] + np.abs(drop[rows]) / 2, kind="stable")]
+    return rows[np.abs(drop[rows] - drop[rows[0]]) < STOREY_HEIGHT]
 
 
 def distances_along(points: np.ndarray) -> np.ndarray:

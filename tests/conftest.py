@@ -36,12 +36,16 @@ def browser():
 
 @pytest.fixture
 def open_page(browser):
-    """Opens a report in headless Chromium. The test fails if the page raises an error or asks for another file."""
+    """Opens a report in headless Chromium. The test fails if the page raises an error or asks for a file unbidden."""
     page, problems = browser.new_page(viewport={"width": 1500, "height": 1000}, offline=True), []
 
-    def opened(path):
+    def opened(path, may_load=()):
+        def is_allowed(url):
+            is_beside = url.startswith(path.parent.as_uri()) and url.endswith(may_load)
+            return is_beside or url.startswith((path.as_uri(), "data:"))
+
         page.on("pageerror", lambda error: problems.append(error))
-        page.on("request", lambda asked: asked.url.startswith((path.as_uri(), "data:")) or problems.append(asked.url))
+        page.on("request", lambda asked: is_allowed(asked.url) or problems.append(asked.url))
         page.goto(path.as_uri())
         return page
 

@@ -46,7 +46,7 @@ class Patrol(Settings):
     """A watcher who walks the shortest way through some points.
 
     Attributes:
-        every: the metres from one look to the next.
+        every: the most metres from one look to the next.
         fov: how many degrees are watched round the way ahead; by default all.
     """
 
@@ -100,6 +100,8 @@ def post_looks(level: Level, posts: Sequence[Post]) -> tuple[list[Look], list[st
 
 
 def patrol_looks(patrol: Patrol, waypoints: Waypoints) -> list[Look]:
-    feet, ahead = spaced(waypoints.points[route(waypoints, np.array(patrol.through))], patrol.every, MAX_LOOKS)
+    points = waypoints.points[route(waypoints, np.array(patrol.through))]
+    count = len(spaced(points, patrol.every, MAX_LOOKS)[0]) + 1
+    feet, ahead = spaced(points, patrol.every, MAX_LOOKS, count)
     eyes, bearings = feet + np.array([0, 0, patrol.eye_height]), np.degrees(np.arctan2(ahead[:, 0], ahead[:, 1]))
     return [Look(eye, bearing, patrol.fov) for eye, bearing in zip(eyes, bearings.tolist(), strict=True)]

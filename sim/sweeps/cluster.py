@@ -60,7 +60,7 @@ def run_on(
                 running[client.submit(_make, gazecast.__version__, token, packed, pickle.dumps(job), key=key)] = job
             if not workers:
                 progress("Waiting for a worker to join the scheduler", 0, None)
-            with suppress(TimeoutError):
+            with suppress(TimeoutError), client.as_current():
                 wait(list(running), POLL_S, "FIRST_COMPLETED")
             for future in [future for future in running if future.done()]:
                 try:

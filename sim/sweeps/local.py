@@ -11,7 +11,7 @@ from gazecast.sim.sweeps.jobs import Ended, Job, World, attempt, make_view
 
 MOST_WORKERS, MOST_PIXELS = 8, 20_000_000
 """By default. A worker needs about 400 MB, and 130 bytes more for each pixel."""
-TRIES = 2
+TRIES, HANDLER = 2, f"{__name__}:Maker"
 
 
 def run_locally(
@@ -26,7 +26,7 @@ def run_locally(
 
     def hand_out(link: Link | None = None) -> None:
         if link is None:
-            link = Link(f"{__name__}:Maker", max(THREADS // workers, 1), inbox)
+            link = Link(HANDLER, max(THREADS // workers, 1), inbox)
             link.send((world, folder.absolute()))
         busy[link] = waiting.popleft()
         link.send(busy[link])
