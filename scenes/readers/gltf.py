@@ -105,11 +105,14 @@ class Scene:
 
     def _mesh(self, primitive: Json, uv_name: str, weights: tuple[float, ...]) -> Mesh:
         array, attributes = self._document.array, primitive["attributes"]
+        decoded = self._document.decompress(primitive)
         positions = array(attributes["POSITION"]).reshape(-1, 3)
         for target, weight in zip(primitive.get("targets", []), weights, strict=False):
             if weight and "POSITION" in target:
                 positions = positions + float(weight) * array(target["POSITION"])
-        triangles = self._triangles(primitive, len(positions))
+        triangles = self._triangles(primitive, len(positions)) if decoded is None else decoded
+        self._triangle_count += len(triangles)
+        check_triangle_count(self._triangle_count)
 
         def attribute(name: str, widths: tuple[int, ...]) -> Indexed | None:
             if name not in attributes:
@@ -130,8 +133,7 @@ class Scene:
         mode = primitive.get("mode", TRIANGLES)
         indices = self._document.array(primitive["indices"])[:, 0] if "indices" in primitive else None
         count = vertex_count if indices is None else len(indices)
-        self._triangle_count += count // 3 if mode == TRIANGLES else count - 2
-        check_triangle_count(self._triangle_count)
+        check_triangle_count(self._triangle_count + (count // 3 if mode == TRIANGLES else count - 2))
         indices = np.arange(count, dtype=np.int32) if indices is None else indices.astype(np.int32)
         if mode != TRIANGLES:
             return indices[strip(count) if mode == STRIP else fan(count)]

@@ -23,6 +23,7 @@ SUPPORTED = (
     "EXT_mesh_gpu_instancing",
     "EXT_texture_avif",
     "EXT_texture_webp",
+    "KHR_draco_mesh_compression",
     "KHR_mesh_quantization",
     "KHR_node_visibility",
     "KHR_texture_transform",
@@ -33,9 +34,8 @@ SUPPORTED = (
     "KHR_materials_",
 )
 REMEDIES = {
-    "KHR_draco_mesh_compression": "Export it without Draco compression, or run `gltf-transform copy IN OUT`",
-    "EXT_meshopt_compression": "Export it without meshopt compression, or run `gltf-transform copy IN OUT`",
-    "KHR_meshopt_compression": "Export it without meshopt compression",
+    "EXT_meshopt_compression": "Export it without meshopt compression, or run `npx gltfpack -kn -km -i IN -o OUT.glb`",
+    "KHR_meshopt_compression": "Export it without meshopt compression, or run `npx gltfpack -kn -km -i IN -o OUT.glb`",
     "KHR_texture_basisu": "Export it with PNG, JPEG or WebP textures",
 }
 
@@ -49,6 +49,7 @@ class Document:
         content = path.read_bytes()
         text, self._chunk = _chunks(content) if content.startswith(b"glTF") else (content, None)
         self._buffers: dict[int, memoryview] = {}
+        self._decoded: dict[int, np.ndarray] = {}
         self.picture = cache(self._read_picture)
         try:
             self.json: Json = json.loads(decode_text(text))
@@ -75,7 +76,10 @@ class Document:
         if shape[0] > 3 * TRIANGLE_LIMIT:
             raise Fault(f"it has a mesh past the limit of {TRIANGLE_LIMIT:,} triangles", "Export a simpler version")
         kind = np.dtype(COMPONENTS[accessor["componentType"]])
-        values = self._strided(accessor, kind, shape) if "bufferView" in accessor else np.zeros(shape, kind)
+        if index in self._decoded:
+            values = self._decoded[index].astype(kind, copy=False).reshape(-1, shape[1])
+        else:
+            values = self._strided(accessor, kind, shape) if "bufferView" in accessor else np.zeros(shape, kind)
         if sparse := accessor.get("sparse"):
             row_kind = np.dtype(COMPONENTS[sparse["indices"]["componentType"]])
             rows = self._strided(sparse["indices"], row_kind, (sparse["count"], 1))[:, 0]
@@ -84,6 +88,21 @@ class Document:
         if accessor.get("normalized") and kind.kind in "iu":
             return np.maximum(values / np.iinfo(kind).max, -1)
         return values
+
+    def decompress(self, primitive: Json) -> np.ndarray | None:
+        """If Draco holds a primitive, returns its corners, and lets `array` read its attributes until the next call."""
+        self._decoded = {}
+        if not (draco := extension(primitive, "KHR_draco_mesh_compression")):
+            return None
+        import DracoPy
+
+        try:
+            mesh = DracoPy.decode(bytes(self._view(draco["bufferView"])))
+        except DracoPy.FileTypeException as error:
+            raise Fault("one of its Draco meshes is damaged") from error
+        for name, number in draco["attributes"].items():
+            self._decoded[primitive["attributes"][name]] = mesh.get_attribute_by_unique_id(number)["data"]
+        return mesh.faces.astype(np.int32)
 
     def _view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)

@@ -2,6 +2,7 @@ import base64
 import json
 import struct
 
+import DracoPy
 import numpy as np
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -175,7 +176,25 @@ def test_engines_names_for_collision_and_coarse_detail_are_honoured(gltf):
     assert gltf.load().nodes == ("Tree_LOD0", "Bush_LOD1", "Wall-col")
 
 
-@pytest.mark.parametrize("name", ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "ACME_voxels"])
+def test_a_draco_mesh_is_the_plain_one(gltf):
+    plain = gltf.load()
+    packed = DracoPy.encode(CORNERS, np.uint32([[0, 1, 2], [0, 2, 3]]), generic_attributes={7: UVS})
+    numbers = {"POSITION": DracoPy.decode(packed).get_attribute_by_type(0)["unique_id"], "TEXCOORD_0": 7}
+    draco = {"bufferView": gltf.view(packed), "attributes": numbers}
+    gltf.primitive["extensions"] = {"KHR_draco_mesh_compression": draco}
+    gltf["extensionsRequired"] = ["KHR_draco_mesh_compression"]
+    for accessor in gltf["accessors"]:
+        del accessor["bufferView"]
+    loaded = gltf.load()
+    assert loaded.area_vectors == pytest.approx(plain.area_vectors)
+    assert len({(*each.positions[n], *each.uvs[n]) for each in (plain, loaded) for n in range(4)}) == 4
+
+    draco["bufferView"] = gltf.view(packed[:20])
+    with pytest.raises(InputError, match="damaged"):
+        gltf.load()
+
+
+@pytest.mark.parametrize("name", ["EXT_meshopt_compression", "ACME_voxels"])
 def test_other_required_extensions_are_refused_by_name(gltf, name):
     gltf["extensionsRequired"] = [name]
     with pytest.raises(InputError, match=f"{name}.*Export it without"):
