@@ -12,10 +12,10 @@ from .maps.pixelbank import Pixelbank as Pixelbank
 from .maps.pixelbank import Status as Status
 from .maps.salience import salience as salience
 from .maps.scoring.blur import blur as blur
+from .maps.scoring.fixations import PAPER_RULE as PAPER_RULE
+from .maps.scoring.fixations import FixationRule as FixationRule
 from .maps.scoring.multimatch import multimatch as multimatch
 from .maps.scoring.roc import auc as auc
-from .maps.scoring.saccades import PAPER_RULE as PAPER_RULE
-from .maps.scoring.saccades import FixationRule as FixationRule
 from .maps.targeting.likeness import likeness as likeness
 from .maps.targeting.saccades import Targeting as Targeting
 from .maps.targeting.saccades import saccadic_targeting as saccadic_targeting
@@ -66,7 +66,7 @@ from .sim.observers.detection import Detection as Detection
 from .sim.observers.likelihood import Likelihood as Likelihood
 from .sim.observers.observer import Eyes as Eyes
 from .sim.observers.observer import Observer as Observer
-from .sim.observers.search import Search as Search
+from .sim.observers.result import Search as Search
 from .sim.observers.searching import search as search
 from .sim.pipeline import fill_pixelbank as fill_pixelbank
 from .sim.pipeline import map_view as map_view

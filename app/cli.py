@@ -1,7 +1,9 @@
 """The `gazecast` command."""
 
+import logging
 import signal
 import sys
+import warnings
 from collections.abc import Callable
 from typing import Annotated
 
@@ -9,6 +11,7 @@ import typer
 
 import gazecast
 from gazecast.commands.audit import audit
+from gazecast.commands.console import told
 from gazecast.commands.demo import demo
 from gazecast.commands.explore import explore
 from gazecast.commands.fit import fit
@@ -63,8 +66,12 @@ def _overview(
 def main() -> None:
     # As an exception, so that unfinished output is cleared away.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Pillow's "Image size" warning speaks of an attack, where gazecast has limits of its own.
+    warnings.filterwarnings("ignore", "Image size")
+    logging.getLogger("bs4").setLevel(logging.ERROR)
+    told.clear()
     try:
         app(prog_name="gazecast")
-    except GazecastError as error:
+    except (GazecastError, OSError) as error:
         print(f"gazecast: {error}", file=sys.stderr)
         sys.exit(2)

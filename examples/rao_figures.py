@@ -13,7 +13,7 @@ from examples.table_tops import START, Trial, trial
 from gazecast.maps.targeting import iconic
 from gazecast.maps.targeting.saccades import Targeting, saccadic_targeting
 from gazecast.maps.targeting.settings import TargetingSettings
-from gazecast.render.heat import png
+from gazecast.render.encoding import png
 from gazecast.render.targeting_plot import targeting_picture
 
 CLOSE = 0.94

@@ -4,22 +4,24 @@ import math
 
 import numpy as np
 
+from gazecast.maps.checks import positive
 from gazecast.maps.errors import InputError
 
 DEFAULT_WIDTH_DEG = 40.0
-
-
-def positive(value: float, option: str) -> float:
-    try:
-        if 0 < value < math.inf:
-            return float(value)
-    except TypeError:
-        pass
-    raise InputError(f"{option} must be a number above 0, not {value!r}.")
+FINEST_SCREEN = 200
+"""Pixels per degree."""
 
 
 def pixels_per_degree(picture: np.ndarray, ppd: float | None) -> float:
-    return picture.shape[1] / DEFAULT_WIDTH_DEG if ppd is None else positive(ppd, "--ppd")
+    if ppd is None:
+        return picture.shape[1] / DEFAULT_WIDTH_DEG
+    degrees = picture.shape[1] / positive(ppd, "--ppd")
+    if degrees > 360 or (degrees < 0.999 and ppd > FINEST_SCREEN):
+        raise InputError(
+            f"--ppd {ppd:g} makes a picture of {picture.shape[1]:,} pixels {degrees:.3g} degrees wide. "
+            "Give its width in pixels over its width in degrees."
+        )
+    return float(ppd)
 
 
 def screen_ppd(width_px: float, width_cm: float, distance_cm: float) -> float:

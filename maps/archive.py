@@ -27,7 +27,7 @@ def load_arrays(path: str | PathLike[str], kind: str, version: int, names: Seque
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except (zipfile.BadZipFile, zlib.error, KeyError, ValueError, EOFError):
-        raise InputError(f"{path} is damaged, or is not a {kind} file. Make it again with `gazecast map`.") from None
+        raise InputError(f"{path} is damaged, or is not a {kind} file. Make it again.") from None
     if found_kind != kind:
         raise InputError(f"{path} is a {found_kind} file, not a {kind} file.")
     raise InputError(f"{path} has format version {found_version}, and this gazecast reads {version}. Upgrade gazecast.")

@@ -1,22 +1,16 @@
-"""How the loops that numpy cannot vectorise are compiled and spread over cores."""
+"""How the loops that numpy cannot vectorise are compiled and cached."""
 
 import inspect
 import re
 import sys
 import zlib
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numba
-
-Job = TypeVar("Job")
-Result = TypeVar("Result")
-
-THREADS: int = numba.config.NUMBA_NUM_THREADS
 
 inlined = numba.njit(error_model="numpy", _nrt=False, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 """For the steps that kernels are made of. Python cannot call them."""
@@ -44,22 +38,3 @@ def _checksum(module: str) -> int:
         if name in sys.modules
     ]
     return zlib.crc32(f"{source}{list(map(_checksum, imported))}".encode())
-
-
-def in_parallel(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
-    """Like `map`, on threads. Unlike numba's own thread pool, these are safe beside a host program's."""
-    if THREADS == 1:
-        yield from map(work, jobs)
-        return
-    with ThreadPoolExecutor(THREADS) as pool:
-        yield from pool.map(work, jobs)
-
-
-@contextmanager
-def in_background(jobs: Iterable[Callable[[], object]]) -> Iterator[None]:
-    """Runs jobs on threads while the block runs. Waits for them after it, and raises what they raised."""
-    with ThreadPoolExecutor(THREADS) as pool:
-        started = [pool.submit(job) for job in jobs]
-        yield
-    for job in started:
-        job.result()

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 
 from gazecast.maps.compiled import kernel
+from gazecast.maps.pyramid import scaled_size
 
 UNNOTICED = 12
 """Of 255. A smaller change of colour is put down to resampling."""
@@ -37,7 +38,7 @@ def motion_between(
 
     height, width = later[1].shape
     scale = min(2 / (POOLING_DEG * ppd), 1)
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    size = scaled_size(change, scale)
     pooled = cv2.GaussianBlur(cv2.resize(change, size, interpolation=cv2.INTER_AREA), (0, 0), POOLING_DEG * ppd * scale)
     return cv2.resize(1 - np.exp(-pooled / np.float32(FULL_CHANGE)), (width, height)).clip(0, 1)
 

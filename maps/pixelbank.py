@@ -9,9 +9,10 @@ import numpy as np
 
 from gazecast.maps import lanes
 from gazecast.maps.archive import load_arrays, save_arrays
-from gazecast.maps.compiled import THREADS, in_parallel, kernel
+from gazecast.maps.compiled import kernel
 from gazecast.maps.errors import InputError
 from gazecast.maps.lanes import WIDTH
+from gazecast.maps.threads import THREADS, in_parallel
 
 FORMAT = "gazecast pixelbank", 1
 
@@ -86,7 +87,9 @@ class Pixelbank:
 
     def mask(self, placement: int) -> np.ndarray:
         """bool (height, width): the pixels at which one placement shows."""
-        return self.greatest(np.arange(len(self.placements)) == placement) > 0
+        values = np.zeros(len(self.placements))
+        values[placement] = 1
+        return self.greatest(values) > 0
 
     def greatest(self, values: np.ndarray, empty: float = 0.0) -> np.ndarray:
         """float32 (height, width): the greatest of `values`, one for each placement, among each pixel's entries.

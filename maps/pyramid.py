@@ -3,26 +3,19 @@
 import cv2
 import numpy as np
 
-from gazecast.maps.errors import InputError, expect
-
 LEVEL_2_PPD = 12.0
 """Pixels per degree at level 2 of the paper's display, which has 48 at level 0."""
 _BINOMIAL = np.array([1, 4, 6, 4, 1], np.float32) / 16
 
 
-def check_picture(picture: np.ndarray) -> None:
-    expect(picture, np.ndarray, "load_picture(path)")
-    if picture.dtype != np.uint8 or picture.shape[2:] != (3,) or not picture.size:
-        raise InputError(
-            f"A picture is a uint8 array of shape (height, width, 3), not {picture.dtype} {picture.shape}."
-        )
+def scaled_size(picture: np.ndarray, scale: float) -> tuple[int, int]:
+    """Width and height, of at least a pixel."""
+    return max(round(picture.shape[1] * scale), 1), max(round(picture.shape[0] * scale), 1)
 
 
 def level_2(picture: np.ndarray, ppd: float) -> np.ndarray:
     """A uint8 picture as float32 from 0 to 1, reduced to 12 pixels per degree but never enlarged."""
-    height, width = picture.shape[:2]
-    scale = min(LEVEL_2_PPD / ppd, 1)
-    size = max(round(width * scale), 1), max(round(height * scale), 1)
+    size = scaled_size(picture, min(LEVEL_2_PPD / ppd, 1))
     return cv2.resize(picture, size, interpolation=cv2.INTER_AREA).astype(np.float32) / 255
 
 

@@ -10,7 +10,8 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
-from gazecast.maps.pyramid import check_picture, halved, level_2, pyramid, stretched
+from gazecast.maps.checks import check_picture
+from gazecast.maps.pyramid import halved, level_2, pyramid, stretched
 
 CENTRES, SURROUND_STEPS = (2, 3, 4), (3, 4)
 LEVELS = CENTRES[0], CENTRES[-1] + SURROUND_STEPS[-1]

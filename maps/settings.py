@@ -27,7 +27,8 @@ class Settings(BaseModel):
         if fault["type"] == "value_error":
             # A setting that holds others says which of them is meant.
             within = [f"number {step + 1}" if isinstance(step, int) else step for step in fault["loc"]]
-            return f"{', '.join(within)}: " * bool(within) + str(fault["ctx"]["error"])
+            has_option = within and within[0] in cls.model_fields and cls.model_fields[within[0]].title
+            return f"{', '.join(within)}: " * bool(within and not has_option) + str(fault["ctx"]["error"])
         name = str(fault["loc"][0])
         if name not in cls.model_fields:
             return cls._unknown(name)

@@ -1,6 +1,7 @@
-"""Numbers and sizes as people type them, on the command line and in sweep files."""
+"""Numbers, sizes and lists as people type and read them."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from gazecast.maps.errors import InputError
@@ -27,3 +28,12 @@ def placed(text: str, option: str = "--place") -> tuple[Any, ...]:
     """X, Y, Z and a posture, which is standing if the text has none."""
     point, posture = text.rsplit(",", 1) if text.count(",") == 3 else (text, "standing")
     return *numbers(point, option), posture.strip().lower()
+
+
+def listed(names: Sequence[str], most: int, separator: str = ", ") -> str:
+    """The first few, and how many more there are."""
+    return separator.join(names[:most]) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -57,7 +57,12 @@ EXPOSURE = Scale(
     "exposure", "exposure: the greatest visible fraction", 0, ("YlOrRd", 0.05, 0.72), ("unseen", (125, 165, 215))
 )
 CHANGE = Scale(
-    "changes", "rise in exposure", -1, ("RdBu_r", 0.02, 0.98), ("unchanged", (225, 225, 220)), ("new", (170, 90, 200))
+    "changes",
+    "rise in exposure, or else in chance",
+    -1,
+    ("RdBu_r", 0.02, 0.98),
+    ("unchanged", (225, 225, 220)),
+    ("new", (170, 90, 200)),
 )
 
 
@@ -120,6 +125,7 @@ def _mark_findings(axes: Axes, marks: Marks, scale: Scale, shown: Sequence[Store
         axes.plot(*marks.route.T[:2], ":", color=hex_colour(ROUTE))
         on_storey = np.where(is_here(marks.route), marks.route.T[:2], np.nan)
         axes.plot(*on_storey, color=hex_colour(ROUTE), linewidth=3, path_effects=OUTLINED, label="least exposed route")
+        axes.plot(*marks.route[[0, -1]].T[:2], "D", color=hex_colour(ROUTE), markeredgecolor="white", markersize=9)
     kinds = (
         ("hiding place", marks.places, range(1, 27), hex_colour(PLACE), "circle"),
         ("blind spot", marks.spots, ascii_uppercase, "white", "square"),
@@ -144,5 +150,11 @@ def _mark_findings(axes: Axes, marks: Marks, scale: Scale, shown: Sequence[Store
                     {"arrowstyle": "-", "shrinkB": 0},
                 )
                 axes.annotate(
-                    str(name), (x, y), (11, 11), textcoords="offset points", size=10, bbox=box, arrowprops=line
+                    str(name),
+                    (x, y),
+                    (11 if shape == "circle" else -19, 11),
+                    textcoords="offset points",
+                    size=10,
+                    bbox=box,
+                    arrowprops=line,
                 )

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 from gazecast.maps import lanes
-from gazecast.maps.compiled import THREADS, in_parallel, kernel
+from gazecast.maps.compiled import kernel
 from gazecast.maps.lanes import WIDTH
 from gazecast.maps.pixelbank import strips_across
+from gazecast.maps.threads import THREADS, in_parallel
 from gazecast.render.projection import Candidates
 from gazecast.scenes.frame import Frame
 

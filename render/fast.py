@@ -6,11 +6,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from gazecast.maps import lanes
-from gazecast.maps.compiled import THREADS, in_parallel, kernel
+from gazecast.maps.compiled import kernel
 from gazecast.maps.contrast import background_box
 from gazecast.maps.lanes import WIDTH
 from gazecast.maps.pixelbank import Pixelbank, strips_across
 from gazecast.maps.progress import Progress, silent
+from gazecast.maps.threads import THREADS, in_parallel
 from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
 from gazecast.render.comparison import measure_background, measure_change, measure_figure
 from gazecast.render.projection import Candidates, Fits, find_candidates

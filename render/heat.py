@@ -3,6 +3,8 @@
 import cv2
 import numpy as np
 
+from gazecast.render.encoding import jpeg
+
 PALETTE = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[:, None], cv2.COLORMAP_INFERNO)[:, 0, ::-1].copy()
 """uint8 (256, 3), red, green and blue."""
 ALPHAS = np.interp(np.arange(256), (0, 128), (0.45, 1))
@@ -38,17 +40,4 @@ def thumbnail(picture: np.ndarray, gaze: np.ndarray) -> bytes:
     small, values = (
         cv2.resize(each[::stride, ::stride], size, interpolation=cv2.INTER_AREA) for each in (picture, gaze)
     )
-    return _encoded(np.hstack([small, heat_picture(small, values, "gaze")]), ".jpg", cv2.IMWRITE_JPEG_QUALITY, 85)
-
-
-def png(picture: np.ndarray) -> bytes:
-    return _encoded(picture, ".png")
-
-
-def jpeg(picture: np.ndarray) -> bytes:
-    return _encoded(picture, ".jpg", cv2.IMWRITE_JPEG_QUALITY, 93)
-
-
-def _encoded(picture: np.ndarray, kind: str, *options: int) -> bytes:
-    in_opencv_order = cv2.cvtColor(picture, cv2.COLOR_RGB2BGR) if picture.ndim == 3 else picture
-    return cv2.imencode(kind, in_opencv_order, options)[1].tobytes()
+    return jpeg(np.hstack([small, heat_picture(small, values, "gaze")]), quality=85)

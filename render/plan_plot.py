@@ -11,6 +11,7 @@ from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 
+from gazecast.maps.errors import InputError
 from gazecast.render.plan import WALL_CUTS, Sheet, Storey, draw_storeys, storeys
 from gazecast.scenes.level import Level
 from gazecast.scenes.waypoints import Waypoints
@@ -24,6 +25,8 @@ CONTEXT = 60.0
 
 def save_plan(level: Level, waypoints: Waypoints, path: str | PathLike[str]) -> None:
     """Writes a panel for each storey. Waypoints with fewer than six links show where the walk stopped."""
+    if not len(waypoints):
+        raise InputError("A plan needs waypoints. Make some with gazecast.explore(level).")
     points, panels = waypoints.points, storeys(waypoints)
     sheet = sheet_of(level, waypoints, 1500 if len(panels) == 1 else 1200)
     scale = Normalize(points[:, 2].min(), max(points[:, 2].max(), points[:, 2].min() + 1))

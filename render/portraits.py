@@ -8,6 +8,7 @@ import numpy as np
 from gazecast.maps import lanes
 from gazecast.maps.lanes import WIDTH
 from gazecast.maps.pixelbank import Pixelbank
+from gazecast.maps.pyramid import scaled_size
 from gazecast.render.rasteriser import CELL, PROJECTED, project, rasterise
 from gazecast.render.shading import all_sunlit, facet_table, light_of
 from gazecast.scenes.figure import Figure
@@ -40,7 +41,7 @@ def standing_sizes(frame: Frame, pixelbank: Pixelbank) -> np.ndarray:
     """
     width, height = frame.size
     scale = min(GRID_COLUMNS / width, 1)
-    grid = np.zeros((max(round(height * scale), 1), max(round(width * scale), 1)), np.float32)
+    grid = np.zeros(scaled_size(frame.depth, scale)[::-1], np.float32)
     # Where several share a cell, the most visible is written last.
     order = np.argsort(pixelbank.placements["visible_fraction"], kind="stable")
     left, top, right, bottom = pixelbank.boxes[order].T

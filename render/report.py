@@ -10,7 +10,8 @@ import numpy as np
 
 from gazecast.maps.hiding_places import best_hiding_places
 from gazecast.maps.pixelbank import Pixelbank, Status
-from gazecast.render.heat import ALPHAS, MARK, OPACITY, PALETTE, jpeg, png, shades
+from gazecast.render.encoding import jpeg, png
+from gazecast.render.heat import ALPHAS, MARK, OPACITY, PALETTE, shades
 from gazecast.render.layers import LAYERS
 from gazecast.render.pages import page, uri
 from gazecast.render.plan import Sheet, draw_storeys, storeys

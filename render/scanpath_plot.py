@@ -5,13 +5,15 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gazecast.render.heat import MARK, heat_picture, jpeg
+from gazecast.maps.pyramid import scaled_size
+from gazecast.render.encoding import jpeg
+from gazecast.render.heat import MARK, heat_picture
 
 LONGEST_SIDE, MOST_DOTS = 1440, 800
 BLACK, WHITE, FIGURE = (0, 0, 0), (255, 255, 255), (90, 255, 120)
 
 
-def backdrop(picture: np.ndarray) -> bytes:
+def page_jpeg(picture: np.ndarray) -> bytes:
     """The picture as a JPEG of a size for a page."""
     return jpeg(_reduced(picture))
 
@@ -57,5 +59,5 @@ def _label(drawing: np.ndarray, text: str, middle: Sequence[int], colour: tuple[
 
 def _reduced(values: np.ndarray) -> np.ndarray:
     scale = min(LONGEST_SIDE / max(values.shape[:2]), 1)
-    size = [max(round(side * scale), 1) for side in values.shape[1::-1]]
+    size = scaled_size(values, scale)
     return cv2.resize(values, size, interpolation=cv2.INTER_AREA)

@@ -7,10 +7,12 @@ import cv2
 import numpy as np
 import polars as pl
 
-from gazecast.maps.pyramid import check_picture
+from gazecast.maps.checks import check_picture
+from gazecast.maps.pyramid import scaled_size
 from gazecast.maps.scoring.metrics import METRICS
 from gazecast.maps.scoring.multimatch import DIMENSIONS
-from gazecast.render.heat import MARK, heat_picture, jpeg
+from gazecast.render.encoding import jpeg
+from gazecast.render.heat import MARK, heat_picture
 from gazecast.render.pages import page, uri
 from gazecast.render.score_plots import distribution_plot
 
@@ -26,7 +28,7 @@ class Example(NamedTuple):
 
 def example_of(name: str, picture: np.ndarray | None, maps: Sequence[np.ndarray], fractions: np.ndarray) -> Example:
     """`fractions` are the fixations' rows and columns, from 0 to 1."""
-    height, width = (max(round(side * THUMBNAIL_SIDE / max(maps[0].shape)), 1) for side in maps[0].shape)
+    width, height = scaled_size(maps[0], THUMBNAIL_SIDE / max(maps[0].shape))
 
     def reduced(values: np.ndarray) -> np.ndarray:
         return cv2.resize(values, (width, height), interpolation=cv2.INTER_AREA)

@@ -5,7 +5,8 @@ from itertools import pairwise
 import cv2
 import numpy as np
 
-from gazecast.maps.pyramid import check_picture
+from gazecast.maps.checks import check_picture
+from gazecast.maps.pyramid import scaled_size
 from gazecast.maps.targeting.iconic import enlarged
 from gazecast.maps.targeting.saccades import Targeting
 from gazecast.maps.targeting.views import Views, checked_views
@@ -26,7 +27,7 @@ def targeting_picture(picture: np.ndarray, target: Views, result: Targeting) -> 
     """
     check_picture(picture)
     scale = PANEL_PX / max(picture.shape[:2])
-    height, width = (max(round(side * scale), 1) for side in picture.shape[:2])
+    width, height = scaled_size(picture, scale)
     points = np.rint((result.fixations + 0.5) * scale - 0.5).astype(int).tolist()
     panels = []
     for number, name in enumerate(SCALE_NAMES):
@@ -81,7 +82,7 @@ def _captioned(panel: np.ndarray, words: str) -> np.ndarray:
 
 def _draw_target(panel: np.ndarray, view: np.ndarray) -> None:
     scale = (CAPTION_PX - 4) / max(view.shape[:2])
-    height, width = (max(round(side * scale), 1) for side in view.shape[:2])
+    width, height = scaled_size(view, scale)
     small = cv2.resize(view, (width, height), interpolation=cv2.INTER_AREA)
     alpha = small[..., 3:] / 255
     panel[2 : 2 + height, -GAP_PX - width : -GAP_PX] = small[..., :3] * alpha + 128 * (1 - alpha)

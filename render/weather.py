@@ -6,7 +6,8 @@ from collections.abc import Callable
 import cv2
 import numpy as np
 
-from gazecast.maps.compiled import THREADS, in_parallel, kernel
+from gazecast.maps.compiled import kernel
+from gazecast.maps.threads import THREADS, in_parallel
 from gazecast.render.shading import Light, light_of, transmittance
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.shadows import NO_SHADOWS, ShadowMaps, is_sunlit

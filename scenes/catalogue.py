@@ -14,6 +14,7 @@ from typing import Any
 import numpy as np
 
 from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import listed
 from gazecast.scenes.pictures import load_picture, picture_shape
 from gazecast.scenes.stored_maps import ARRAY_SUFFIXES, load_map
 
@@ -152,10 +153,11 @@ def _matched(names: Sequence[str], known: Mapping[str, list[Any]], kind: str) ->
         endings = ("/".join(parts[first:]) for parts in ways for first in range(len(parts)))
         keys[name] = next((ending for ending in endings if ending in known), "")
     if missing := [name for name, key in keys.items() if not key]:
-        listed = ", ".join(map(repr, missing[:10])) + (f" and {len(missing) - 10:,} more" if len(missing) > 10 else "")
         nearest = difflib.get_close_matches(stem(missing[0]), list(known)[:5000], 1, cutoff=0)
         hint = f"The nearest to the first is {nearest[0]!r}." if nearest else "It holds none at all."
-        raise InputError(f"There is no {kind} for {listed}. {hint} Add them, or remove their rows.")
+        raise InputError(
+            f"There is no {kind} for {listed(list(map(repr, missing)), 10)}. {hint} Add them, or remove their rows."
+        )
     first_name: dict[str, str] = {}
     for name, key in keys.items():
         if first_name.setdefault(key, name) != name:

@@ -64,6 +64,11 @@ class Figure:
         axes = np.ascontiguousarray(self.corners.reshape(-1, 3).T)
         return np.array([axes.min(axis=1), axes.max(axis=1)], np.float64)
 
+    @property
+    def reach(self) -> float:
+        """The farthest that any part lies from its axis."""
+        return float(np.linalg.norm(self.corners[..., :2], axis=-1).max())
+
     def __repr__(self) -> str:
         return f"Figure({self.posture}, {len(self.corners):,} facets)"
 
@@ -169,3 +174,8 @@ def _footing(model: Level, scale: float) -> np.ndarray:
     own_origin = -model.origin[:2]
     axis = own_origin if math.dist(middle, own_origin) * scale <= ORIGIN_TOLERANCE else middle
     return np.append(axis, model.bounds[0, 2] - model.origin[2])
+
+
+def all_stand(figures: Sequence[Figure]) -> bool:
+    """Then each has room wherever the walker has."""
+    return all(figure.posture == "standing" for figure in figures)

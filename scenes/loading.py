@@ -68,7 +68,7 @@ def load_level(
             level = _assemble(parts, path.name if path else model.root.name, ignore, passable, no_walk)
             level = replace(level, files=tuple(dict.fromkeys([*([path] if path else []), *model.files, *level.files])))
             if not level.area_vectors.any():
-                raise Fault("none of its triangles has any area")
+                raise Fault("none of its triangles has any area", "Export it again, or correct --scale")
             return level
     except Fault as fault:
         raise InputError(f"{source}: {fault}") from fault

@@ -31,7 +31,8 @@ def load_picture(path: str | PathLike[str], *, keep_alpha: bool = False) -> np.n
 def picture_shape(path: str | PathLike[str]) -> tuple[int, int]:
     """The height and width that `load_picture` gives."""
     with opened_picture(path) as stored:
-        is_on_its_side = stored.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
+        # Pillow has turned a TIFF's size already.
+        is_on_its_side = stored.format != "TIFF" and stored.getexif().get(ExifTags.Base.Orientation) in (5, 6, 7, 8)
         return stored.size if is_on_its_side else (stored.height, stored.width)
 
 
@@ -58,8 +59,11 @@ def picture_formats() -> list[str]:
 def eight_bit(image: Image.Image) -> Image.Image:
     """The picture in the mode L, RGB or RGBA."""
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips these at 255.
-        full = 1 if image.mode == "F" else 65535
-        image = Image.fromarray(np.rint(np.clip(np.asarray(image) / full, 0, 1) * 255).astype(np.uint8))
+        values = np.nan_to_num(np.asarray(image, np.float32), posinf=0)
+        # Only 16 bits say what white is. Highlights may go some way past it.
+        whites = (65535,) if image.mode.startswith("I;16") else (1, 255, 65535)
+        white = next((each for each in whites if values.max() < 4 * each), values.max())
+        image = Image.fromarray(np.rint(np.clip(values / white, 0, 1) * 255).astype(np.uint8))
     if image.mode not in ("RGB", "RGBA", "L") or "transparency" in image.info:
         image = image.convert("RGBA")
     return image

@@ -47,7 +47,7 @@ def _explained(path: Path) -> Iterator[None]:
 def _from_npz(path: Path, layer: str | None) -> np.ndarray:
     with zipfile.ZipFile(path) as archive:
         name = _chosen(path, [name.removesuffix(".npy") for name in archive.namelist()], layer) + ".npy"
-        _check_size(path, archive.getinfo(name).file_size // 9)
+        _check_size(path, archive.getinfo(name).file_size // 9)  # At most 8 bytes a pixel, and a header.
         with archive.open(name) as file:
             return np.lib.format.read_array(file)
 
@@ -84,7 +84,10 @@ def _chosen(path: Path, names: Sequence[str], layer: str | None) -> str:
     if layer in names or (layer is None and len(names) == 1):
         return layer or names[0]
     cause = f"has no layer {layer!r}" if layer else "holds several arrays"
-    raise InputError(f"{path} {cause}. Write NAME=DIR:MAP, where MAP is one of: {', '.join(names)}.")
+    raise InputError(
+        f"{path} {cause}. Save the one that you want alone, or for `score` write NAME=DIR:MAP, "
+        f"where MAP is one of: {', '.join(names)}."
+    )
 
 
 def _check_size(path: Path, pixels: int) -> None:

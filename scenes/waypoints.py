@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gazecast.maps.checks import positive
 from gazecast.maps.errors import InputError
 from gazecast.scenes.level import MAX_COORDINATE
 from gazecast.scenes.tables.points import read_points
@@ -40,6 +41,12 @@ class Waypoints:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "points", as_points(self.points, "Waypoints"))
+        object.__setattr__(self, "starts", as_points(self.starts, "starts"))
+        positive(self.step, "step")
+        links = np.asarray(self.links) if len(self.links) else np.empty((0, 2), np.int32)
+        if links.shape[1:] != (2,) or links.dtype.kind not in "iu" or ((links < 0) | (links >= len(self))).any():
+            raise InputError(f"A link is two row numbers of the {len(self):,} waypoints, from 0.")
+        object.__setattr__(self, "links", links)
 
     @cached_property
     def graph(self) -> "networkx.Graph[int]":
@@ -54,7 +61,7 @@ class Waypoints:
 
     def nearest(self, point: ArrayLike) -> int:
         """The row of the waypoint nearest to a world point."""
-        return int(np.linalg.norm(self.points - np.asarray(point), axis=1).argmin())
+        return int(np.linalg.norm(self.points - as_points(point, "nearest"), axis=1).argmin())
 
     def save(self, path: str | PathLike[str]) -> None:
         """Writes the points as CSV."""

@@ -12,7 +12,6 @@ import numpy as np
 import polars as pl
 from pydantic import Field
 
-from gazecast.maps.compiled import in_parallel
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.fitted.cues import Cues
 from gazecast.maps.fitted.features import FREE_FEATURES, SEARCH_FEATURES, feature_maps
@@ -20,6 +19,7 @@ from gazecast.maps.fitted.model import FittedModel
 from gazecast.maps.fitted.regression import Evidence, evidence_of, likeliest_weights
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.settings import Settings
+from gazecast.maps.threads import in_parallel
 from gazecast.scenes.catalogue import Entry, Source, pictures_for, targets_for
 from gazecast.scenes.recordings.screen import Shown
 from gazecast.scenes.recordings.values import Fixations
@@ -61,7 +61,7 @@ class Fit:
         """Writes model.json and all that `Scores.save` writes, and returns the path of the report."""
         with whole_result(Path(folder)) as staging:
             self.model.save(staging / MODEL_FILE)
-            self.scores.write_into(staging)
+            self.scores.write_files(staging)
         return Path(folder) / "report.html"
 
 

@@ -1,18 +1,19 @@
 """Output folders: results appear whole, and only files that gazecast wrote, unchanged since, are replaced."""
 
+import fnmatch
 import json
 import os
 import shutil
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
-from fnmatch import fnmatch
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from filelock import FileLock, Timeout
 
 from gazecast.maps.errors import InputError
+from gazecast.sim.records import RECORDS
 
 LEDGER = ".gazecast.json"
 """Lists the checksums that gazecast's own files in the folder may have."""
@@ -22,10 +23,8 @@ PATIENCE_S = 3.0
 NUMBERED_ROWS = {"waypoints.csv": ("links.csv", "placements.csv")}
 """Tables, and the files that refer to their rows by number."""
 
-RECORDS = {"run.json": "map", "model.json": "fit"} | {
-    f"{command}.json": command for command in ("search", "score", "sweep", "stimuli", "audit")
-}
-"""Each of these commands writes a report.html, so one folder cannot hold two of them."""
+REPORTERS = RECORDS | {"fit": "model.json"}
+"""The commands that write a report.html, so that one folder cannot hold two of them, and the file that tells each."""
 
 Ledger = dict[str, list[int]]
 
@@ -67,10 +66,10 @@ def locked(folder: Path) -> Iterator[None]:
 
 
 @contextmanager
-def whole_result(folder: Path, outdates: str = "") -> Iterator[Path]:
+def whole_result(folder: Path, outdates: Collection[str] = ()) -> Iterator[Path]:
     """Yields an empty folder to write into. Its files move into `folder` only if the block ends without error.
 
-    gazecast's own earlier files that match the pattern `outdates` then go.
+    gazecast's own earlier files that match a pattern in `outdates` then go.
     """
     with _explained(folder), ExitStack() as cleanup:
         if is_new := not os.path.lexists(folder):
@@ -93,9 +92,10 @@ def whole_result(folder: Path, outdates: str = "") -> Iterator[Path]:
             _move_in(staging, folder, written, outdates)
 
 
-def _move_in(staging: Path, folder: Path, written: Ledger, outdates: str) -> None:
+def _move_in(staging: Path, folder: Path, written: Ledger, outdates: Collection[str]) -> None:
     new, old, ledger = staging / "new", staging / "old", _read_ledger(folder)
-    stale = {name for name in ledger.keys() - written if fnmatch(name, outdates) and _is_ours(folder, name, ledger)}
+    outdated = (name for pattern in outdates for name in fnmatch.filter(ledger.keys() - written, pattern))
+    stale = {name for name in outdated if _is_ours(folder, name, ledger)}
     _refuse_strangers(folder, written, {name: ledger[name] for name in ledger.keys() - stale})
     _refuse_mixing(folder, new, stale)
     # Each file's last checksum stays listed, so that a run killed while it moves files leaves no stranger.
@@ -119,8 +119,9 @@ def _explained(folder: Path) -> Iterator[None]:
     try:
         yield
     except OSError as error:
+        cause = error.strerror or "it seems to be full"
         raise Unwritable(
-            f"Cannot write to {folder}: {error.strerror or error}. Put that right, or choose another folder with -o."
+            f"Cannot write to {folder}: {cause}. Put that right, or choose another folder with -o."
         ) from None
 
 
@@ -142,11 +143,9 @@ def _is_ours(folder: Path, name: str, ledger: Ledger) -> bool:
 
 
 def _refuse_strangers(folder: Path, names: Collection[str], ledger: Ledger) -> None:
-    for record in RECORDS if "report.html" in names else ():
+    for command, record in REPORTERS.items() if "report.html" in names else ():
         if record not in names and record in ledger and (folder / record).exists():
-            raise InputError(
-                f"{folder} holds the result of `gazecast {RECORDS[record]}`. Choose another folder with -o."
-            )
+            raise InputError(f"{folder} holds the result of `gazecast {command}`. Choose another folder with -o.")
     for name in names:
         path = folder / name
         if os.path.lexists(path) and not _is_ours(folder, name, ledger):

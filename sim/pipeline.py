@@ -19,7 +19,7 @@ from gazecast.render.offscreen import offscreen
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
-from gazecast.scenes.figure import Figure, Target, poses
+from gazecast.scenes.figure import Figure, Target, all_stand, poses
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
@@ -90,7 +90,6 @@ def map_view(
     expect(weights, GazeWeights, "GazeWeights(...)")
     expect(lighting, Lighting, "Lighting(...)")
     own_map = None if own_map is None else checked_own_map(own_map, view.size[::-1])
-    only_standing = all(each.posture == "standing" for each in figures)
     walker = walker_for(figures, walker)
     if waypoints is not None:
         expect(waypoints, Waypoints, WAYPOINT_MAKERS)
@@ -121,7 +120,7 @@ def map_view(
             waypoints = explore_view(level, empty, walker, progress=progress)
 
     with timed("pixelbank"):
-        fits = None if only_standing else Room(level, walker).fits
+        fits = None if all_stand(figures) else Room(level, walker).fits
         fill = fast_pixelbank if method == "fast" else partial(reference_pixelbank, stage, view)
         pixelbank = fill(empty, waypoints.points, figures, choices.min_distance, progress, fits)
     maps = derive_maps(frame, pixelbank, figures, weights, timed, previous, own_map)
@@ -156,7 +155,7 @@ def map_view(
             *waypoints.notes,
             *chosen,
             *(room_notes(Room(level, walker), targets, frame.eye) if targets else ()),
-            *view_notes(pixelbank, waypoints, sights),
+            *view_notes(level, empty, pixelbank, waypoints, sights),
         ),
         **maps,
     )

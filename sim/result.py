@@ -1,6 +1,5 @@
 """All that is known of one view, and the folder that holds it."""
 
-import json
 import platform
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
@@ -12,12 +11,12 @@ from typing import Any
 
 import numpy as np
 
-import gazecast
-from gazecast.maps.compiled import in_background
 from gazecast.maps.itti import itti
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.progress import Progress, silent
-from gazecast.render.heat import heat_picture, png
+from gazecast.maps.threads import in_background
+from gazecast.render.encoding import png
+from gazecast.render.heat import heat_picture
 from gazecast.render.layers import LAYERS
 from gazecast.render.report import report_page
 from gazecast.scenes.figure import Figure, Target
@@ -27,9 +26,9 @@ from gazecast.scenes.tables.writing import write_table
 from gazecast.scenes.view import View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.folders import whole_result
+from gazecast.sim.records import write_record
 from gazecast.sim.sights import Sight
 from gazecast.sim.stopwatch import Stopwatch
-from gazecast.sim.stored_view import FOLDER_VERSION
 
 PARTS = "maps", "scene", "pictures", "waypoints", "placements", "pixelbank", "report"
 FILES = (
@@ -119,15 +118,13 @@ class ViewMaps:
             if "report" in keep:
                 shown = self.level, self.view, self.frame, self.figures, self.waypoints, self.pixelbank, self.maps
                 (folder / "report.html").write_text(report_page(*shown, self.notes, replay), "utf-8")
-        record = json.dumps(self._record(self.seconds | timed.seconds), indent=2, default=str)
-        (folder / "run.json").write_text(record + "\n", "utf-8")
+        write_record(folder, "map", **self._record(self.seconds | timed.seconds))
 
     def _write_picture(self, folder: Path, name: str) -> None:
         (folder / f"{name}.png").write_bytes(png(heat_picture(self.frame.colour, getattr(self, name), name)))
 
     def _record(self, seconds: dict[str, float]) -> dict[str, Any]:
         return {
-            "version": FOLDER_VERSION,
             "level": {"name": self.level.name, "missing_textures": self.level.missing_textures},
             "settings": self.settings,
             "targets": [sight._asdict() for sight in self.sights],
@@ -146,4 +143,4 @@ class ViewMaps:
 @cache
 def _versions() -> dict[str, str]:
     libraries = {name: version(name) for name in ("panda3d", "numpy", "numba")}
-    return {"gazecast": gazecast.__version__, "python": platform.python_version(), **libraries}
+    return {"python": platform.python_version(), **libraries}

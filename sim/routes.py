@@ -1,5 +1,8 @@
 """Routes through the waypoint graph, and points spaced along them."""
 
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components, dijkstra
@@ -12,24 +15,65 @@ from gazecast.sim.explorer.starts import SUNKEN
 REACH = 2.0
 """Metres in plan, beyond a step, within which a stop needs a waypoint."""
 AHEAD = 3.0
-"""Metres. A walker faces the place this far along the way, which smooths the lattice's zigzag."""
+"""Metres. A walker faces the place this far along the way, which rounds its corners."""
+SLACK = 1.01
+"""How much more than the cheapest a straight stretch may cost, since uneven ground breaks the lattice's ties."""
 
 
-def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = None) -> np.ndarray:
-    """The rows of the waypoints on the shortest way through some world points. `costs` weigh each one's metres."""
+class Way(NamedTuple):
+    """The rows of a route's waypoints, and their points moved onto the straight stretches that they follow."""
+
+    rows: np.ndarray
+    points: np.ndarray
+
+
+def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = None) -> Way:
+    """The shortest way through some world points. `costs` weigh each one's metres."""
     if not len(waypoints.links):
         raise InputError("A route needs the links of a walk, which a table of waypoints lacks. Leave that table out.")
     first, second = waypoints.links.T
     lengths = np.linalg.norm(waypoints.points[first] - waypoints.points[second], axis=1)
     weights = lengths if costs is None else lengths * (costs[first] + costs[second]) / 2
     graph = csr_array((weights, (first, second)), shape=(len(waypoints),) * 2)
-    ends = _joined(waypoints, stops, connected_components(graph, directed=False)[1])
-    rows = ends[:1]
-    for end in ends[1:]:
-        towards_end = dijkstra(graph, directed=False, indices=end, return_predecessors=True)[1]
+    graph += graph.T
+    ends = _joined(waypoints, stops, connected_components(graph)[1])
+    stretches = [Way(np.array(ends[:1]), waypoints.points[ends[:1]])]
+    for start, end in pairwise(ends):
+        left, towards_end = dijkstra(graph, indices=end, return_predecessors=True)
+        rows = [start]
         while rows[-1] != end:
             rows.append(int(towards_end[rows[-1]]))
-    return np.array(rows)
+        # On a lattice many ways are equally short, and most of them wander.
+        while len(rows) > 1:
+            reach, longest, stride = 1, Way(np.array(rows[1:2]), waypoints.points[rows[1:2]]), len(rows) - 2
+            while stride:
+                goal = rows[min(reach + stride, len(rows) - 1)]
+                if straight := _straight(waypoints, graph, rows[0], goal, SLACK * (left[rows[0]] - left[goal])):
+                    reach, longest = rows.index(goal), straight
+                stride = (stride + (stride > 1)) // 2
+            stretches.append(longest)
+            rows = rows[reach:]
+    return Way(*map(np.concatenate, zip(*stretches, strict=True)))
+
+
+def _straight(waypoints: Waypoints, graph: csr_array, row: int, goal: int, budget: float) -> Way | None:
+    """The links that keep within half a step of the line to `goal`, if there are such and they cost no more."""
+    origin, rows = waypoints.points[row, :2], []
+    if not (length := np.linalg.norm(offset := waypoints.points[goal, :2] - origin)):
+        return None
+    axes, done = np.array([offset, (-offset[1], offset[0])]) / length, 0.0
+    while row != goal:
+        own = slice(*graph.indptr[row : row + 2])
+        along, aside = axes @ (waypoints.points[graph.indices[own], :2] - origin).T
+        best = np.where(along > done + 0.49 * waypoints.step, np.abs(aside), np.inf).argmin()
+        row, budget = graph.indices[own][best], budget - graph.data[own][best]
+        if along[best] <= done or abs(aside[best]) > 0.51 * waypoints.step or budget < 0:
+            return None
+        done = along[best]
+        rows.append(row)
+    points = waypoints.points[rows]
+    points[:, :2] = origin + np.outer((points[:, :2] - origin) @ axes[0], axes[0])
+    return Way(np.array(rows), points)
 
 
 def _joined(waypoints: Waypoints, stops: np.ndarray, regions: np.ndarray) -> list[int]:

@@ -1,6 +1,5 @@
 """Reads back a folder that `map` wrote."""
 
-import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -13,9 +12,8 @@ from gazecast.scenes.frame import Frame
 from gazecast.scenes.pictures import load_picture
 from gazecast.scenes.stored_maps import load_map
 from gazecast.scenes.view import View
+from gazecast.sim.records import record_of
 from gazecast.sim.sights import Sight
-
-FOLDER_VERSION = 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +29,13 @@ class StoredView:
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
         folder = Path(folder)
-        try:
-            record = json.loads((folder / "run.json").read_bytes())
-            if record["version"] != FOLDER_VERSION:
-                raise InputError(f"{folder} has format version {record['version']}. Upgrade gazecast to read it.")
+        with record_of(folder, "map") as record:
             view = View(**record["settings"]["view"])
             sights = tuple(Sight(**sight | {"position": tuple(sight["position"])}) for sight in record["targets"])
-        except InputError:
-            raise
-        except (OSError, ValueError, KeyError, TypeError):
+        if not all((folder / name).is_file() for name in ("scene.png", "maps.npz")):
             raise InputError(
-                f"{folder} is not a whole folder from `gazecast map`: its run.json cannot be read."
-            ) from None
+                f"{folder} lacks scene.png or maps.npz. In a sweep, `keep` needs scene, gaze and likeness."
+            )
         colour, numbers = (load_picture(folder / f"{name}.png") for name in ("scene", "targets"))
         depth = load_map(folder / "maps.npz", "depth")
         if not colour.shape[:2] == numbers.shape[:2] == depth.shape == view.size[::-1]:

@@ -2,7 +2,10 @@
 
 import os
 import shutil
+import time
+from contextlib import suppress
 
+import psutil
 import pytest
 
 
@@ -11,3 +14,13 @@ def program(*names):
     for path in filter(None, map(shutil.which, names)):
         return path
     return (pytest.fail if os.environ.get("CI") else pytest.skip)(f"{names[0]} is not installed")
+
+
+def assert_ends(pid):
+    """An orphan stays a zombie where no process reaps it, as in many containers."""
+    with suppress(psutil.NoSuchProcess):
+        for _ in range(2400):
+            if psutil.Process(pid).status() == psutil.STATUS_ZOMBIE:
+                return
+            time.sleep(0.05)
+        pytest.fail("the process lives on")

@@ -1,5 +1,6 @@
 """`gazecast audit`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -48,7 +49,7 @@ def audit(
     walking: WalkerOptions,
 ) -> None:
     """Find where someone can hide from posts or a patrol, and the least exposed way between two points."""
-    from gazecast.sim.audit.changes import StoredAudit, differing_settings
+    from gazecast.sim.audit.changes import StoredAudit
     from gazecast.sim.audit.result import FILES, lengths_of
     from gazecast.sim.folders import check_folder
 
@@ -63,7 +64,7 @@ def audit(
     patrols = (
         [gazecast.Patrol(**opt.given(through=opt.points(patrol, "--patrol"), every=every, fov=fov))] if patrol else []
     )
-    earlier = before and StoredAudit.load(before)
+    earlier = StoredAudit.load(before) if before else None
     if earlier and not (posts or patrols):
         posts, patrols = earlier.settings["posts"], earlier.settings["patrols"]
     settings = opt.given(
@@ -78,12 +79,12 @@ def audit(
         progress("Loading", 0, None)
         figures = person.figures(postures)
         figures = list(dict.fromkeys([gazecast.default_figure("standing"), *figures])) if postures else figures
-        level = gazecast.load_level(level_file, **reading.given)
+        level = reading.load(level_file)
         found = gazecast.audit(level, posts, patrols, figure=figures, progress=progress, **settings)
         progress("Writing", 0, None)
-        changed = before and found.changed_areas(found.changes_since(before))
-        report = found.save(out, route=stops, before=before)
-    tell([*found.notes, *(differing_settings(earlier.settings, found.settings) if earlier else ())])
+        found = replace(found, settings={"level": reading.given} | found.settings)
+        report = found.save(out, route=stops, before=earlier)
+    tell([*found.notes, *(found.notes_since(earlier) if earlier else ())])
     print(f"{_spelt(found.areas)}.")
     if stops:
         print(
@@ -91,8 +92,8 @@ def audit(
                 *lengths_of(found.route(*stops))
             )
         )
-    if changed:
-        print(f"Since the earlier audit: {_spelt(changed)}.")
+    if earlier:
+        print(f"Since the earlier audit: {_spelt(found.changed_areas(found.changes_since(earlier)))}.")
     print(f"Report: {report.absolute()}")
 
 

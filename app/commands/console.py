@@ -8,11 +8,15 @@ from contextlib import contextmanager
 from gazecast.maps.progress import Progress
 
 SECONDS_BETWEEN_LINES = 5
+told: set[str] = set()
 
 
 def tell(notes: Iterable[str]) -> None:
+    """Each note once, so that those on the level can come before the work."""
     for note in notes:
-        print(f"Note: {note}", file=sys.stderr)
+        if note not in told:
+            print(f"Note: {note}", file=sys.stderr)
+            told.add(note)
 
 
 def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
@@ -26,7 +30,7 @@ def print_table(headings: Sequence[str], rows: Sequence[Sequence[str]]) -> None:
 @contextmanager
 def progress_display() -> Iterator[Progress]:
     """A bar on a terminal, and a line now and then in a log."""
-    if not sys.stderr.isatty():
+    if not (sys.stderr and sys.stderr.isatty()):
         yield _Lines()
         return
     from rich import console, progress

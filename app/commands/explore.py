@@ -25,7 +25,7 @@ def explore(
     check_folder(out, FILES)
     with progress_display() as progress:
         progress("Loading", 0, None)
-        level = gazecast.load_level(level_file, **reading.given)
+        level = reading.load(level_file)
         progress("Exploring", 0, None)
         waypoints = gazecast.explore(level, starts, walker, progress=progress)
         progress("Writing", 0, None)

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 import gazecast
 from gazecast.commands import options as opt
+from gazecast.commands.console import tell
 from gazecast.maps.errors import InputError
 from gazecast.maps.spelling import numbers
 
@@ -34,6 +35,13 @@ class LevelOptions:
     @property
     def given(self) -> dict[str, Any]:
         return opt.given(**asdict(self))
+
+    def load(self, file: Path) -> "gazecast.Level":
+        """Tells at once if the level seems wrong, since the work on it may be long."""
+        from gazecast.scenes.plausibility import doubts
+
+        tell(doubts(level := gazecast.load_level(file, **self.given)))
+        return level
 
 
 @dataclass

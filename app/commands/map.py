@@ -65,7 +65,7 @@ def map_level(
             figures = person.figures(postures)
             models = [posed(posture, figures[0] if person.figure else None) for *_, posture in places]
             own_waypoints = None if waypoints is None else gazecast.Waypoints.load(waypoints)
-            level = gazecast.load_level(level_file, **reading.given)
+            level = reading.load(level_file)
             targets = gazecast.place_figures(level, [each[:3] for each in places], models)
         result = gazecast.map_view(
             level,

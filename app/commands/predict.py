@@ -32,8 +32,9 @@ def predict(
     """Make a map from each picture alone."""
     import numpy as np
 
-    from gazecast.maps.compiled import in_parallel
-    from gazecast.render.heat import heat_picture, png
+    from gazecast.maps.threads import in_parallel
+    from gazecast.render.encoding import png
+    from gazecast.render.heat import heat_picture
     from gazecast.scenes.catalogue import refuse_shared_stems, targets_for
     from gazecast.sim.folders import check_folder, whole_result
     from gazecast.sim.prediction import picture_map

@@ -13,7 +13,7 @@ from gazecast.commands.console import progress_display, tell
 from gazecast.commands.level_options import LevelFile, LevelOptions, Starts, ViewOptions, WalkerOptions
 from gazecast.commands.scene_options import FigureOptions, LightOptions
 from gazecast.maps.errors import InputError
-from gazecast.maps.spelling import numbers, pixels
+from gazecast.maps.spelling import counted, numbers, pixels
 
 
 def _span(text: str) -> Any:
@@ -44,6 +44,7 @@ def stimuli(
 ) -> None:
     """Make scenes with hidden figures for an eye-tracking experiment, with twins, masks, maps and the truth."""
     from gazecast.sim.sweeps.planning import Planner
+    from gazecast.sim.sweeps.study import views_from
 
     display, walker, starts = looking.display(pixels(size)), walking.walker(), opt.points(start, "--start")
     if views and isinstance(display, gazecast.View):
@@ -55,16 +56,18 @@ def stimuli(
         models = person.figures(postures, "all")
         offered: gazecast.Display | list[gazecast.View] = display
         if views:
-            planner = Planner(gazecast.Sweep.load(views, level=level_file, **reading.given), progress)
+            study, notes = views_from(views, level_file, reading.given)
+            tell(notes)
+            planner = Planner(study, progress)
             level, own = planner.level, display.model_dump(exclude_unset=True)
             offered = [planner.view(shot).model_copy(update=own) for shot in planner.shots()]
             scenes = len(offered) if scenes is None else scenes
         else:
-            level = gazecast.load_level(level_file, **reading.given)
+            level = reading.load(level_file)
         design |= opt.given(scenes=scenes, figure=models, starts=starts, walker=walker, seed=seed)
         made = gazecast.stimuli(level, out, offered, progress=progress, **design)
     tell(made.notes)
-    print(f"{len(made.truth):,} figures in {len(made.views):,} scenes, which are in {made.images} with their twins.")
+    print(f"{counted(len(made.truth), 'figure')} in {counted(len(made.views), 'scene')}, with twins, in {made.images}")
     print(f"Report: {(out / 'report.html').absolute()}")
 
 

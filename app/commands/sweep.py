@@ -9,6 +9,7 @@ from typer import Argument, Exit, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display, tell
+from gazecast.maps.spelling import counted
 
 MOST_FAILURES = 10
 
@@ -23,6 +24,8 @@ def sweep(
     dry_run: Annotated[bool, Option("--dry-run", help="Check the file and count the work. Write nothing.")] = False,
 ) -> None:
     """Map many views under many conditions. The same command resumes a run that was stopped."""
+    import polars as pl
+
     try:
         with progress_display() as progress:
             result = gazecast.sweep(file, out, workers=workers, scheduler=scheduler, dry_run=dry_run, progress=progress)
@@ -35,12 +38,14 @@ def sweep(
         from rich.filesize import decimal
 
         left = f"{count - done:,} would be made, in about {decimal(result.bytes_to_write)}"
-        print(f"{count:,} views: {done:,} are finished, and {left}.")
+        print(f"{counted(count, 'view')}: {done:,} are finished, and {left}.")
         return
+    if len(noted := result.summary.filter(status="done").filter(pl.col("notes") != "")):
+        tell([f"summary.csv has notes on {counted(len(noted), 'view')}. {noted['view'][0]}: {noted['notes'][0]}"])
     for name, cause in list(result.failed.items())[:MOST_FAILURES]:
         print(f"Failed: {name}: {cause}", file=sys.stderr)
     failures = f", and {len(result.failed):,} failed, which summary.csv lists" if result.failed else ""
-    print(f"{count:,} views: {result.made:,} made, {done - result.made:,} finished earlier{failures}.")
+    print(f"{counted(count, 'view')}: {result.made:,} made, {done - result.made:,} finished earlier{failures}.")
     print(f"Report: {(out / 'report.html').absolute()}")
     if result.failed:
         raise Exit(1)

@@ -16,7 +16,9 @@ WINDOW, RECORDING = (1280, 800), (640, 400)
 
 
 def view(
-    level_file: Annotated[Path | None, Argument(metavar="[LEVEL]", help="By default the bundled town.")] = None,
+    level_file: Annotated[
+        Path | None, Argument(metavar="[LEVEL]", help="By default that of --path, or the bundled town.")
+    ] = None,
     *,
     looking: ViewOptions,
     size: Annotated[
@@ -35,9 +37,11 @@ def view(
 ) -> None:
     """Walk through a level under the live gaze overlay, or record a path through it."""
     from gazecast.scenes.demo import save_demo_level
+    from gazecast.sim.explorer.survey import explore_views
     from gazecast.sim.folders import check_folder, whole_result
-    from gazecast.sim.notes import level_notes
+    from gazecast.sim.notes import eye_notes, level_notes
     from gazecast.sim.sweeps.planning import Planner
+    from gazecast.sim.sweeps.study import views_from
     from gazecast.sim.viewer import recorder
     from gazecast.sim.viewer.scene import Scene
     from gazecast.sim.viewer.stroll import Stroll
@@ -49,9 +53,11 @@ def view(
         raise InputError("--path has its own views. Leave out --eye and --look-at.")
     if reading.given and not (level_file or path):
         raise InputError(f"--{next(iter(reading.given)).replace('_', '-')} is for a LEVEL. Give one.")
-    options, study = reading.given, path and gazecast.Sweep.load(path, **opt.given(level=level_file), **reading.given)
-    if study:
+    options, study = reading.given, None
+    if path:
+        study, notes = views_from(path, level_file, options, also="place")
         level_file, options = study.level, study.reading
+        tell(notes)
     town = sweep.parent / "town.glb"
     if record:
         frames = recorder.frame_count(record, display.size, seconds, fps)
@@ -75,9 +81,11 @@ def view(
             )
         else:
             start = gazecast.map_view(level, display, walker=walker, progress=progress).view
+        if isinstance(display, gazecast.View) or views:
+            explore_views(level, [start], walker, (), progress)  # The overlay would only log that there is no ground.
         scene = Scene(level, start, walker, bool(record), layer=layer, seed=seed)
         scene.add_figures(targets)
-        tell(level_notes(level))
+        tell([*level_notes(level), *eye_notes(level, start.eye)])
         if record:
             with whole_result(record.parent) as folder:
                 recorder.record(scene, views or recorder.glance(start), folder / record.name, *frames, progress)

@@ -7,10 +7,10 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.checks import check_picture
 from gazecast.maps.fitted.enclosure import hollows
 from gazecast.maps.fitted.match import best_match
 from gazecast.maps.fitted.structure import Structure, structure
-from gazecast.maps.pyramid import check_picture
 
 Place = TypeVar("Place", float, np.ndarray)
 

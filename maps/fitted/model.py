@@ -17,6 +17,7 @@ from gazecast.maps.fitted.cues import Cues
 from gazecast.maps.fitted.features import FEATURES, feature_maps
 
 FORMAT, VERSION = "gazecast fitted model", 1
+MAX_BYTES = 1 << 20
 MAX_WEIGHT = 1000
 LEAST_LOG = -40
 """No place is less likely than this beside the peak, so that float32 holds a probability above 0 everywhere."""
@@ -51,7 +52,8 @@ class FittedModel:
     def load(cls, path: str | PathLike[str]) -> Self:
         """Reads the model.json of `gazecast fit`, or what `save` wrote."""
         try:
-            record = json.loads(Path(path).read_bytes())
+            with Path(path).open("rb") as file:
+                record = json.loads(file.read(MAX_BYTES))
         except OSError as error:
             raise InputError(
                 f"{path} cannot be read: {error.strerror}. Give the model.json from `gazecast fit`."

@@ -8,9 +8,8 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.checks import as_map, check_picture
 from gazecast.maps.errors import InputError
-from gazecast.maps.pyramid import check_picture
-from gazecast.maps.scoring.blur import as_map
 from gazecast.maps.settings import Settings
 
 FULL_SALIENCE = 0.2

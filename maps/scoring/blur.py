@@ -3,18 +3,11 @@
 import cv2
 import numpy as np
 
+from gazecast.maps.checks import as_map
 from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.errors import InputError
 
 MAX_RADIUS = 2000
-
-
-def as_map(values: np.ndarray, name: str = "A map") -> np.ndarray:
-    """Contiguous float32 (height, width), or float64 where that is needed to keep the values apart."""
-    values = np.asarray(values)
-    if values.ndim != 2 or not values.size or values.dtype.kind not in "buif":
-        raise InputError(f"{name} must be real numbers of shape (height, width), not {values.dtype} {values.shape}.")
-    return np.ascontiguousarray(values, np.float32 if np.can_cast(values.dtype, np.float32) else np.float64)
 
 
 def blur(values: np.ndarray, radius: float) -> np.ndarray:
@@ -27,7 +20,9 @@ def blur(values: np.ndarray, radius: float) -> np.ndarray:
     """
     values = as_map(values)
     if not 0 <= radius <= MAX_RADIUS:
-        raise InputError(f"The blur's radius must be from 0 to {MAX_RADIUS:,} pixels, not {radius:g}. Check --ppd.")
+        raise InputError(
+            f"The blur's radius must be from 0 to {MAX_RADIUS:,} pixels, not {radius:g}. Check --ppd and --blur."
+        )
     if not (reach := int(radius + 0.5)):
         return values
     weights = cv2.getGaussianKernel(2 * reach + 1, radius / 3)[reach:, 0].astype(values.dtype)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from gazecast.maps.checks import as_map
 from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.errors import InputError
-from gazecast.maps.scoring.blur import as_map
 
 FALSE_POSITIVE_RATES = np.arange(101) / 100
 BINS, BLOCK = 1 << 15, 1024

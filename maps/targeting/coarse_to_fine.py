@@ -6,12 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gazecast.maps.compiled import in_parallel
 from gazecast.maps.targeting.comparison import SCALES, Comparison
 from gazecast.maps.targeting.correlation import AT_ONCE
 from gazecast.maps.targeting.distance import match_of, squared_distances
 from gazecast.maps.targeting.memory import Recall
 from gazecast.maps.targeting.poses import Pose, all_poses, poses_near
+from gazecast.maps.threads import in_parallel
 
 CANDIDATES = 10
 """How many of each view's best poses are refined for the finest scale."""

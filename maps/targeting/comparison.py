@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 import cv2
 import numpy as np
 
+from gazecast.maps.checks import check_picture
 from gazecast.maps.errors import InputError
-from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting import iconic
 from gazecast.maps.targeting.distance import squared_distances
 from gazecast.maps.targeting.memory import HALVED_BLUR, REDUCED_BLUR, Memory, Recall

@@ -5,10 +5,10 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from gazecast.maps.compiled import in_parallel
 from gazecast.maps.pyramid import halved
 from gazecast.maps.targeting.correlation import RUN, correlated
 from gazecast.maps.targeting.filters import FILTERS, ORDERS, basis_filters
+from gazecast.maps.threads import in_parallel
 
 SIGMA = 1.2
 """Of the filters, in cells. A cell is a pixel of a level of the pyramid."""

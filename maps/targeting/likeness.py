@@ -8,8 +8,8 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.checks import check_picture
 from gazecast.maps.errors import InputError
-from gazecast.maps.pyramid import check_picture
 from gazecast.maps.targeting import iconic
 from gazecast.maps.targeting.coarse_to_fine import saliency_images
 from gazecast.maps.targeting.comparison import Comparison

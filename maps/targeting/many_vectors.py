@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from gazecast.maps.compiled import in_parallel
 from gazecast.maps.targeting.averaging import notable_weights
 from gazecast.maps.targeting.comparison import Comparison, doubled
 from gazecast.maps.targeting.correlation import AT_ONCE
 from gazecast.maps.targeting.distance import squared_distances
 from gazecast.maps.targeting.memory import Recall
 from gazecast.maps.targeting.poses import Pose
+from gazecast.maps.threads import in_parallel
 
 
 def averaged_weight_map(comparison: Comparison, scale: int, pose: Pose, temperature: float) -> np.ndarray:

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from gazecast.maps.angles import pixels_per_degree
-from gazecast.maps.errors import InputError, expect
-from gazecast.maps.pyramid import check_picture
+from gazecast.maps.checks import check_picture, checked_start
+from gazecast.maps.errors import expect
 from gazecast.maps.targeting.averaging import mean_place, weight_map
 from gazecast.maps.targeting.coarse_to_fine import SaliencyImage, saliency_images
 from gazecast.maps.targeting.comparison import Comparison
@@ -73,7 +73,7 @@ def saccadic_targeting(
     settings = TargetingSettings() if settings is None else settings
     expect(settings, TargetingSettings, "TargetingSettings()")
     last_pixel, ppd = np.array(picture.shape[1::-1]) - 1, pixels_per_degree(picture, ppd)
-    fixations = [last_pixel / 2 if start is None else _checked_start(start, last_pixel)]
+    fixations = [np.array(checked_start(start, picture.shape[1::-1]))]
     comparison = Comparison(picture, target, settings)
     images, radius_px = saliency_images(comparison), fovea_radius_px(ppd, comparison.side_px)
     maps = [_weights(comparison, scale, image) for scale, image in enumerate(images)]
@@ -104,15 +104,3 @@ def _weights(comparison: Comparison, scale: int, image: SaliencyImage) -> np.nda
     if settings.vectors == "averaged":
         return averaged_weight_map(comparison, scale, image.best_pose, temperature)
     return weight_map(image.distances, temperature)
-
-
-def _checked_start(start: ArrayLike, last_pixel: np.ndarray) -> np.ndarray:
-    try:
-        point = np.array(start, float)
-        if point.shape == (2,) and (point >= 0).all() and (point <= last_pixel).all():
-            return point
-    except (TypeError, ValueError):
-        pass
-    raise InputError(
-        f"The start must be an x from 0 to {last_pixel[0]} and a y from 0 to {last_pixel[1]}, not {start!r}."
-    )

@@ -22,9 +22,9 @@ class TargetingSettings(Settings):
             would send the eyes, as the paper does. "joint" adds their distances instead, so that they must agree.
     """
 
-    temperature: float = Field(default=0.002, ge=1e-6, le=1e6, title="--temperature")
-    cooling: float = Field(default=0.9, ge=1e-3, le=1, title="--cooling")
-    threshold: float = Field(default=0.8, ge=0, le=1, title="--match-threshold")
+    temperature: float = Field(default=0.002, ge=1e-6, le=1e6)
+    cooling: float = Field(default=0.9, ge=1e-3, le=1)
+    threshold: float = Field(default=0.8, ge=0, le=1)
     corrects: bool = True
     any_angle: bool = True
     any_size: bool = True

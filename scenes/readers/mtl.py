@@ -53,6 +53,8 @@ def _surface(name: str, statements: dict[str, str], path: Path) -> Surface:
     mask, mask_options = _map(statements.get("map_d", ""), path)
     options = options if picture else mask_options
     diffuse = (numbers("kd") * 3)[:3]
+    if max(diffuse, default=0) > 10:  # Typed as bytes.
+        diffuse = [each / 255 for each in diffuse]
     if picture and not any(diffuse):  # Maya and others write black where a picture takes the colour's place.
         diffuse = [1, 1, 1]
     # Tr is 1 - d, but old exporters write it as d: "Tr 1" comes from them, and not from an invisible surface.

@@ -10,13 +10,13 @@ from gazecast.assets.parts import Part
 from gazecast.scenes.readers.faults import Fault, check_triangle_count
 from gazecast.scenes.readers.model import Model, Node
 from gazecast.scenes.readers.surfaces import undescribed
-from gazecast.scenes.text import decode_text
+from gazecast.scenes.text import read_text
 
 HEADER_BYTES, TRIANGLE_BYTES = 84, 50
 
 
 def read(path: Path) -> Model:
-    loaded = load_stl(io.BytesIO(_whole(path.read_bytes())))
+    loaded = load_stl(io.BytesIO(_whole(path)))
     nodes = []
     for solid in loaded["geometry"].values() if "geometry" in loaded else [loaded]:
         part = Part("", solid["vertices"], solid["faces"].astype(np.int32), undescribed(has_vertex_colours=False))
@@ -24,14 +24,15 @@ def read(path: Path) -> Model:
     return Model(Node(children=nodes), "z")
 
 
-def _whole(content: bytes) -> bytes:
+def _whole(path: Path) -> bytes:
     """The file as trimesh needs it, which takes a binary one of the wrong length for text and drops unended solids."""
-    declared = int.from_bytes(content[HEADER_BYTES - 4 : HEADER_BYTES], "little")
+    with path.open("rb") as file:
+        declared = int.from_bytes(file.read(HEADER_BYTES)[-4:], "little")
     length = HEADER_BYTES + TRIANGLE_BYTES * declared
-    if length <= len(content) < length + TRIANGLE_BYTES:  # Some exporters pad the end.
+    if length <= path.stat().st_size < length + TRIANGLE_BYTES:  # Some exporters pad the end.
         check_triangle_count(declared)
-        return content[:length]
-    lines = [line for line in decode_text(content).splitlines() if line.strip()]
+        return path.read_bytes()[:length]
+    lines = [line for line in read_text(path).splitlines() if line.strip()]
     if not lines or not lines[-1].strip().lower().startswith("endsolid"):
         raise Fault("it is cut off or is not an STL file")
     # The normals go unused, and trimesh logs a traceback for the "-1.#IND" of a degenerate one.

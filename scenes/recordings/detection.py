@@ -3,9 +3,9 @@
 import numpy as np
 import polars as pl
 
-from gazecast.maps.angles import positive
+from gazecast.maps.checks import positive
 from gazecast.maps.errors import expect
-from gazecast.maps.scoring.saccades import FixationRule, fixations_between_saccades
+from gazecast.maps.scoring.fixations import FixationRule, fixations_between_saccades
 from gazecast.scenes.recordings.values import LABELS, SCREEN, Fixations, Samples
 
 USUAL_DURATIONS_MS = 80, 1500

@@ -54,7 +54,7 @@ def _samples(path: Path, trials: list[str]) -> pl.DataFrame:
     try:
         from pymovements.gaze import from_asc
     except ModuleNotFoundError:
-        raise GazecastError(f"{path} is an EyeLink file. To read it, run: pip install pymovements") from None
+        raise GazecastError(f"{path} is an EyeLink file. To read it, run: pip install 'gazecast[eyelink]'") from None
     marked = "".join(f"MSG 0 GAZECAST_TRIAL {number}\n{trial}\n" for number, trial in enumerate(trials))
     try:
         # Its warnings are about calibrations and other records that are not used here.

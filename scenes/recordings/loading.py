@@ -9,7 +9,7 @@ import polars as pl
 
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
-from gazecast.maps.scoring.saccades import FixationRule
+from gazecast.maps.scoring.fixations import FixationRule
 from gazecast.scenes.recordings.columns import check_roles
 from gazecast.scenes.recordings.detection import detect_fixations
 from gazecast.scenes.recordings.export import Kind, RecordingFormat

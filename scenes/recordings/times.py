@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from gazecast.maps.errors import InputError
-from gazecast.maps.scoring.saccades import sample_interval
+from gazecast.maps.scoring.fixations import sample_interval
 from gazecast.scenes.recordings.dialects import TOBII_TIME
 from gazecast.scenes.recordings.export import MILLISECONDS, Export, Kind, RecordingFormat
 from gazecast.scenes.recordings.values import LABELS, trial_keys

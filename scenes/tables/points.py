@@ -18,6 +18,8 @@ USUAL_NAME = "(pos|position|loc|location|world|point|waypoint)?{axis}|{axis}(pos
 def read_points(path: Path, max_rows: int) -> np.ndarray:
     """float64 (rows, 3): the columns x, y and z in metres or, if there is no header, a table of three numbers."""
     text = table_text(path)
+    if (lines := text.count("\n")) > 2 * max_rows:  # Before the cells, which take thirty times the text's memory.
+        raise InputError(f"{path} has {lines:,} lines. It needs from 1 to {max_rows:,} rows of x,y,z.")
     with_header = possible_tables(path, text, lambda labels: all(_columns(labels, axis) for axis in AXES))
     if not (table := next(with_header, None) or bare_table(path, text, AXES)):
         raise InputError(f"{path} has no header row that names the columns x, y, z. Save it as CSV with one.")

@@ -10,22 +10,20 @@ from pydantic import Field, field_validator
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.settings import Settings
-from gazecast.scenes.figure import Figure, default_figure, poses
+from gazecast.scenes.figure import Figure, poses
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
 from gazecast.scenes.waypoints import Waypoints, as_points, spelt
 from gazecast.sim.audit.exposure import measure
+from gazecast.sim.audit.rankings import cell_area
 from gazecast.sim.audit.result import Audit
 from gazecast.sim.audit.watch import MAX_LOOKS, Look, Patrol, Post, patrol_looks, post_looks
-from gazecast.sim.explorer.explore import PERSON, explore, walker_for
+from gazecast.sim.explorer.explore import CRAMPED, PERSON, explore, walker_for
 from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.survey import explore_views
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.notes import level_notes
+from gazecast.sim.notes import eye_notes, level_notes
 from gazecast.sim.observers.detection import Detection
-
-BLIND_SHARE = 0.002
-"""A post that sees fewer of the waypoints than this may be inside something."""
 
 
 class _Choices(Settings):
@@ -73,8 +71,9 @@ def audit(
     chosen = _Choices(**watching, lighting=lighting, walker=walker, detection=detection or Detection(), ppd=ppd)
     if not (chosen.posts or chosen.patrols):
         raise InputError("Nobody watches. Give --post X,Y,Z, or --patrol with two points or more.")
-    figures, starts = poses(figure or default_figure()), as_points(starts, "--start")
+    figures, starts = poses(figure), as_points(starts, "--start")
     standing, notes = post_looks(level, chosen.posts)
+    notes += [note for look in standing for note in eye_notes(level, look.eye.tolist())]
 
     def walk(walker: Walker) -> Waypoints:
         stops = [stop for patrol in chosen.patrols for stop in patrol.through]
@@ -87,7 +86,8 @@ def audit(
     watchers = [*([look] for look in standing), *(patrol_looks(patrol, upright) for patrol in chosen.patrols)]
     tally = _Tally(level, waypoints.points, figures, chosen, Room(level, lowest))
     for number, looks in enumerate(watchers):
-        if tally.add(looks, sum(map(len, watchers)), progress) < BLIND_SHARE and number < len(standing):
+        seen = tally.add(looks, sum(map(len, watchers)), progress)
+        if number < len(standing) and seen * cell_area(waypoints) < CRAMPED and seen < len(waypoints) / 2:
             notes.append(
                 f"The post {spelt(looks[0].eye)} sees almost nothing. It may be inside a wall or under the ground."
             )
@@ -103,6 +103,7 @@ def audit(
         exposure=exposures[best, rows],
         chance=chances[best, rows],
         seen_from=seen_from[best, rows],
+        watches=tally.watches[best, rows],
         postures=np.array([each.posture for each in figures])[best],
         settings=chosen.model_dump(mode="json")
         | {"postures": [each.posture for each in figures], "starts": starts.tolist()},
@@ -119,11 +120,11 @@ class _Tally:
         self._level, self._points, self._figures, self._chosen, self._room = level, points, figures, chosen, room
         self.exposures, self.sightings = np.zeros((2, len(figures), len(points)), np.float32)
         self.misses, self.has_room = np.ones_like(self.exposures), np.ones(self.exposures.shape, bool)
-        self.looks = 0
+        self.watches, self.looks = np.zeros_like(self.has_room), 0
 
-    def add(self, looks: Sequence[Look], all_looks: int, progress: Progress) -> float:
-        """Returns the share of the waypoints at which this watcher sees anything."""
-        chosen, best = self._chosen, np.zeros((2, *self.exposures.shape), np.float32)
+    def add(self, looks: Sequence[Look], all_looks: int, progress: Progress) -> int:
+        """Returns at how many waypoints this watcher sees anything."""
+        chosen, best = self._chosen, np.zeros((3, *self.exposures.shape), np.float32)
         for look in looks:
             progress("Looking", self.looks, all_looks)
             points = self._points[rows := np.flatnonzero(look.takes_in(self._points))]
@@ -135,4 +136,5 @@ class _Tally:
             self.looks += 1
         # One watcher's looks share one threshold, as in `search`. Different watchers miss independently.
         self.exposures, self.misses = np.maximum(self.exposures, best[0]), self.misses * (1 - best[1])
-        return float(best[0].any(axis=0).mean())
+        self.watches |= best[2] > 0
+        return int(best[0].any(axis=0).sum())

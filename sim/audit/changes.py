@@ -1,6 +1,5 @@
 """What an edit of the level has done to an audit."""
 
-import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -11,7 +10,8 @@ import polars as pl
 from scipy.spatial import KDTree
 
 from gazecast.maps.archive import load_arrays
-from gazecast.maps.errors import InputError
+from gazecast.maps.spelling import listed
+from gazecast.sim.records import record_of
 
 FORMAT = "gazecast audit", 1
 ARRAYS = "points", "exposure", "chance"
@@ -31,12 +31,8 @@ class StoredAudit:
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
-        try:
-            settings = json.loads(Path(folder, "audit.json").read_bytes())["settings"]
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(
-                f"{folder} is not a folder from `gazecast audit`: its audit.json cannot be read."
-            ) from None
+        with record_of(folder, "audit") as record:
+            settings = record["settings"]
         return cls(**load_arrays(Path(folder, "audit.npz"), *FORMAT, ARRAYS), settings=settings)
 
 
@@ -49,13 +45,11 @@ def changes(before: StoredAudit, after: StoredAudit) -> pl.DataFrame:
     for name in ("exposure", "chance"):
         columns[f"{name}_before"] = np.append(getattr(before, name), np.nan)[np.append(twins, gone)]
         columns[f"{name}_after"] = np.append(getattr(after, name), np.full(len(gone), np.nan))
-    exposure, chance = (pl.col(f"{name}_after") - pl.col(f"{name}_before") for name in ("exposure", "chance"))
-    rise = pl.when(exposure.abs() >= LEAST_CHANGE).then(exposure).when(chance.abs() >= LEAST_CHANGE).then(chance)
     change = (
         pl.when(pl.col("exposure_before").is_null()).then(pl.lit("new"))
         .when(pl.col("exposure_after").is_null()).then(pl.lit("gone"))
-        .when(rise > 0).then(pl.lit("more exposed"))
-        .when(rise < 0).then(pl.lit("less exposed"))
+        .when(rise() > 0).then(pl.lit("more exposed"))
+        .when(rise() < 0).then(pl.lit("less exposed"))
     )  # fmt: skip
     table = pl.DataFrame(columns, nan_to_null=True).with_columns(pl.col("^.*_(before|after)$").round(4), change=change)
     return table.with_columns(waypoint=pl.when(pl.col("change") != "gone").then(pl.int_range(pl.len()))).drop_nulls(
@@ -63,6 +57,26 @@ def changes(before: StoredAudit, after: StoredAudit) -> pl.DataFrame:
     )
 
 
-def differing_settings(before: dict[str, Any], after: dict[str, Any]) -> list[str]:
-    names = [name for name, value in after.items() if before.get(name) != value]
-    return [f"The two audits differ in more than the level: in their {', '.join(names)}."] * bool(names)
+def rise() -> pl.Expr:
+    """In exposure, or else in chance, for a row of `changes`. Null where neither has changed by much."""
+    exposure, chance = (
+        (pl.col(f"{n}_after").round(4) - pl.col(f"{n}_before").round(4)) for n in ("exposure", "chance")
+    )
+    return pl.when(exposure.abs() >= LEAST_CHANGE).then(exposure).when(chance.abs() >= LEAST_CHANGE).then(chance)
+
+
+def comparison_notes(before: StoredAudit, after: StoredAudit) -> list[str]:
+    """What makes two audits differ, other than an edit."""
+    old, new = _flat(before.settings), _flat(after.settings)
+    differing = [
+        f"{name} was {old.get(name)} and is {new.get(name)}" for name in old | new if old.get(name) != new.get(name)
+    ]
+    notes = [f"The two audits differ in more than the level: {listed(differing, 6, '; ')}."] * bool(differing)
+    if len(changes(before, after).filter(change="gone")) > len(before.points) / 2:
+        notes.append("Most of the earlier waypoints are gone. Check that this is the same level, --up and --scale.")
+    return notes
+
+
+def _flat(settings: dict[str, Any]) -> dict[str, Any]:
+    groups = {name: value if isinstance(value, dict) else {"": value} for name, value in settings.items()}
+    return {f"{name} {key}".strip(): value for name, group in groups.items() for key, value in group.items()}

@@ -16,7 +16,7 @@ from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import Lighting
-from gazecast.scenes.view import MAX_SIDE, View
+from gazecast.scenes.view import MAX_SIDE, NEAR, View
 from gazecast.sim.observers.detection import Detection
 from gazecast.sim.sights import change_contrast
 
@@ -27,6 +27,8 @@ FIGURE_PX = 48
 WIDEST = 3.0
 """The tangent of half of a frame's angle. It cuts only figures within arm's reach."""
 SIDE_STEP = 16
+CROWN_TO_EYES, HALF_HEAD = 0.11, 0.08
+"""Metres."""
 
 
 def measure(
@@ -38,16 +40,27 @@ def measure(
     detection: Detection,
     ppd: float,
 ) -> np.ndarray:
-    """float32 (2, figures, points): the visible fraction, and the chance of detection by a direct look."""
-    found = np.zeros((2, len(figures), len(points)), np.float32)
+    """float32 (3, figures, points): the visible fraction, the chance of detection, and 1 where the head shows."""
+    found = np.zeros((3, len(figures), len(points)), np.float32)
     for rows, view in _frames(eye, points, figures, ppd):
         frame = render_frame(level, view, lighting)
         for number, pose in enumerate(fast_poses(frame, points[rows], figures, 0, with_change=True)):
             found[:, number, rows[pose.status == Status.TOO_NEAR]] = 1
             for seen, _ in pose.batches:
                 fractions = seen["visible_px"] / seen["total_px"]
-                found[:, number, rows[seen["waypoint"]]] = fractions, _chances(frame, seen, detection)
+                own = rows[seen["waypoint"]]
+                heads = _heads_show(frame, points[own], pose.figure)
+                found[:, number, own] = fractions, _chances(frame, seen, detection), heads
     return found
+
+
+def _heads_show(frame: Frame, feet: np.ndarray, figure: Figure) -> np.ndarray:
+    """Whether the middle or either side of each head does, at the height of its eyes."""
+    columns, rows, depths = frame.project(feet + np.array([0, 0, figure.bounds[1, 2] - CROWN_TO_EYES])).T
+    width, height = frame.size
+    columns = columns + np.outer([-1, 0, 1], HALF_HEAD * frame.projection[0, 0] * width / 2 / np.maximum(depths, NEAR))
+    scene = frame.depth[rows.round().clip(0, height - 1).astype(int), columns.round().clip(0, width - 1).astype(int)]
+    return (scene > depths).any(axis=0)
 
 
 def _chances(frame: Frame, seen: np.ndarray, detection: Detection) -> list[float]:
@@ -63,7 +76,7 @@ def _frames(
     eye: np.ndarray, points: np.ndarray, figures: Sequence[Figure], ppd: float
 ) -> Iterator[tuple[np.ndarray, View]]:
     height = max(float(figure.bounds[1, 2]) for figure in figures)
-    reach = max(float(np.linalg.norm(figure.corners[..., :2], axis=-1).max()) for figure in figures)
+    reach = max(figure.reach for figure in figures)
     # The point of each figure's axis that is nearest to the eye decides its face.
     nearest = points - eye
     nearest[:, 2] = np.clip(0, nearest[:, 2], nearest[:, 2] + height)

@@ -22,11 +22,11 @@ def cell_area(waypoints: Waypoints) -> float:
 
 
 def hiding_places(table: pl.DataFrame) -> pl.DataFrame:
-    """Where a little of a figure shows, so that it can watch too: the best covered and nearest first, and apart."""
+    """Where a figure can watch and little of it shows: the best covered and nearest first, and apart."""
     score = (1 - pl.col("exposure") * pl.col("chance")) / (1 + pl.col("distance") / HALF_AS_GOOD)
     ranked = (
         table.with_row_index("waypoint")
-        .filter(pl.col("exposure").is_between(LEAST_FRACTION, MOST_EXPOSURE))
+        .filter("watches", pl.col("exposure").is_between(LEAST_FRACTION, MOST_EXPOSURE))
         .with_columns(score=score.round(4))
         .sort("score", descending=True, maintain_order=True)
     )
@@ -34,7 +34,7 @@ def hiding_places(table: pl.DataFrame) -> pl.DataFrame:
     while len(chosen) < MOST_PLACES and is_free.any():
         chosen.append(int(is_free.argmax()))
         is_free &= np.linalg.norm(points - points[chosen[-1]], axis=1) >= SPACING
-    return ranked[chosen].select(pl.exclude("waypoint"), "waypoint").with_row_index("rank", 1)
+    return ranked[chosen].select(pl.exclude("waypoint", "watches"), "waypoint").with_row_index("rank", 1)
 
 
 def blind_spots(table: pl.DataFrame, waypoints: Waypoints) -> pl.DataFrame:

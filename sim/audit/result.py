@@ -1,6 +1,5 @@
 """The result of an audit, and the folder that holds it."""
 
-import json
 from dataclasses import dataclass
 from functools import cached_property
 from os import PathLike
@@ -12,7 +11,6 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.spatial import KDTree
 
-import gazecast
 from gazecast.maps.archive import save_arrays
 from gazecast.maps.errors import InputError
 from gazecast.render.audit_model import audit_glb
@@ -22,12 +20,14 @@ from gazecast.scenes.level import Level
 from gazecast.scenes.tables.writing import write_table
 from gazecast.scenes.waypoints import Waypoints, as_points
 from gazecast.sim.audit import rankings
-from gazecast.sim.audit.changes import ARRAYS, FORMAT, LEAST_CHANGE, StoredAudit, changes, differing_settings
+from gazecast.sim.audit.changes import ARRAYS, FORMAT, StoredAudit, changes, comparison_notes, rise
 from gazecast.sim.audit.watch import Look
 from gazecast.sim.folders import whole_result
+from gazecast.sim.records import write_record
 from gazecast.sim.routes import distances_along, route
 
 FILES = "exposure.csv", "hiding_places.csv", "blind_spots.csv", "exposure.glb", "audit.npz", "audit.json", "report.html"
+OPTIONAL_FILES = "route.csv", "changes.csv", f"{CHANGE.name}.glb", f"{CHANGE.name}-?.png", f"{EXPOSURE.name}-?.png"
 UNSEEN_COST = 0.01
 """Of a metre that nobody sees, against 1 for one in the open. Of two unseen ways, the shorter wins."""
 MARKED = 12
@@ -42,6 +42,7 @@ class Audit:
         exposure: the greatest visible fraction from any look.
         chance: that of being detected by a watcher who looks straight there.
         seen_from: the share of all looks that show any of the figure.
+        watches: whether the figure's eyes can see a watcher.
         postures: the one that these are for.
     """
 
@@ -51,6 +52,7 @@ class Audit:
     exposure: np.ndarray
     chance: np.ndarray
     seen_from: np.ndarray
+    watches: np.ndarray
     postures: np.ndarray
     settings: dict[str, Any]
     notes: tuple[str, ...]
@@ -60,7 +62,7 @@ class Audit:
         """Those arrays, and the `distance` to the nearest eye."""
         points, eyes = self.waypoints.points, [look.eye for looks in self.watchers for look in looks]
         shares = {name: getattr(self, name).astype(float).round(5) for name in ("exposure", "chance", "seen_from")}
-        others = {"distance": KDTree(eyes).query(points)[0].round(2), "posture": self.postures}
+        others = {"distance": KDTree(eyes).query(points)[0].round(2), "posture": self.postures, "watches": self.watches}
         return pl.DataFrame(dict(zip("xyz", points.T, strict=True)) | shares | others)
 
     @cached_property
@@ -84,16 +86,18 @@ class Audit:
         """The waypoints on the least exposed way through two world points or more, with the metres `along` it."""
         if len(points := as_points(stops, "--from and --to")) < 2:
             raise InputError("A route needs two points or more.")
-        rows = route(self.waypoints, points, None if shortest else self.exposure + UNSEEN_COST)
-        return self.table[rows].with_columns(along=distances_along(self.waypoints.points[rows]).round(2), waypoint=rows)
+        rows, points = route(self.waypoints, points, None if shortest else self.exposure + UNSEEN_COST)
+        return self.table[rows].with_columns(along=distances_along(points).round(2), waypoint=rows)
 
-    def changes_since(self, before: "Audit | str | PathLike[str]") -> pl.DataFrame:
+    def changes_since(self, before: "Earlier") -> pl.DataFrame:
         """The waypoints that differ from those of an earlier audit, or of its folder."""
         return changes(_stored(before), _stored(self))
 
-    def save(
-        self, folder: str | PathLike[str], *, route: ArrayLike = (), before: "Audit | str | PathLike[str] | None" = None
-    ) -> Path:
+    def notes_since(self, before: "Earlier") -> list[str]:
+        """What makes a comparison with an earlier audit doubtful."""
+        return comparison_notes(_stored(before), _stored(self))
+
+    def save(self, folder: str | PathLike[str], *, route: ArrayLike = (), before: "Earlier | None" = None) -> Path:
         """Writes all that `gazecast audit` writes, and returns the path of the report. `route` holds its stops."""
         stops, earlier = as_points(route, "--from and --to"), None if before is None else _stored(before)
         ways = {
@@ -105,13 +109,10 @@ class Audit:
         tables |= {"route": ways["least exposed"]} if ways else {}
         layers, notes = {EXPOSURE: self.exposure}, self.notes
         if earlier:
-            tables["changes"], notes = (
-                changes(earlier, _stored(self)),
-                (*notes, *differing_settings(earlier.settings, self.settings)),
-            )
+            tables["changes"], notes = changes(earlier, _stored(self)), (*notes, *self.notes_since(earlier))
             layers[CHANGE] = self._rises(tables["changes"])
         marks, plans = self._marks(tables.get("route"), tables.get("changes")), []
-        with whole_result(Path(folder), outdates="*") as staging:
+        with whole_result(Path(folder), outdates=OPTIONAL_FILES) as staging:
             for name, table in tables.items():
                 write_table(staging / f"{name}.csv", table)
             for scale, values in layers.items():
@@ -120,9 +121,9 @@ class Audit:
                     (staging / f"{scale.name}-{number}.png").write_bytes(plan)
                     plans.append((scale.name, uri(plan, "png")))
             save_arrays(staging / "audit.npz", *FORMAT, {name: getattr(_stored(self), name) for name in ARRAYS})
-            record = {"version": FORMAT[1], "gazecast": gazecast.__version__, "level": self.level.name}
-            record |= {"settings": self.settings, "areas_m2": self.areas, "notes": notes}
-            (staging / "audit.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+            write_record(
+                staging, "audit", level=self.level.name, settings=self.settings, areas_m2=self.areas, notes=notes
+            )
             changed = None if earlier is None else self.changed_areas(tables["changes"])
             shown = {
                 "ways": {name: lengths_of(way) for name, way in ways.items()},
@@ -140,12 +141,9 @@ class Audit:
         return {kind: len(table.filter(change=kind)) * rankings.cell_area(self.waypoints) for kind in kinds}
 
     def _rises(self, table: pl.DataFrame) -> np.ndarray:
-        """In exposure, or else in chance. NaN at a new waypoint."""
+        """NaN at a new waypoint."""
         kept, rises = table.drop_nulls("waypoint"), np.zeros(len(self.waypoints))
-        exposure, chance = (
-            (kept[f"{name}_after"] - kept[f"{name}_before"]).to_numpy() for name in ("exposure", "chance")
-        )
-        rises[kept["waypoint"].to_numpy()] = np.where(np.abs(exposure) >= LEAST_CHANGE, exposure, chance)
+        rises[kept["waypoint"].to_numpy()] = kept.select(rise()).to_series().to_numpy()
         return rises
 
     def _marks(self, way: pl.DataFrame | None, changed: pl.DataFrame | None) -> Marks:
@@ -176,7 +174,10 @@ def lengths_of(way: pl.DataFrame) -> tuple[float, float, float]:
     )
 
 
-def _stored(audit: Audit | str | PathLike[str]) -> StoredAudit:
+Earlier = Audit | StoredAudit | str | PathLike[str]
+
+
+def _stored(audit: Earlier) -> StoredAudit:
     if isinstance(audit, Audit):
         return StoredAudit(audit.waypoints.points, audit.exposure, audit.chance, audit.settings)
-    return StoredAudit.load(audit)
+    return audit if isinstance(audit, StoredAudit) else StoredAudit.load(audit)

@@ -7,7 +7,8 @@ from numpy.typing import ArrayLike
 
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
-from gazecast.scenes.figure import Figure
+from gazecast.maps.spelling import listed
+from gazecast.scenes.figure import Figure, all_stand
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
@@ -76,8 +77,8 @@ def explore_frames(
     if not regions:
         raise _no_ground(
             level,
-            f"--eye {spelt(eyes[0])} has no ground to stand on under it, nor in view within {walker.range:g} m. "
-            "Move the eye, raise --range or give --start.",
+            f"The eye at {spelt(eyes[0])} has no ground to stand on under it, nor in view within {walker.range:g} m. "
+            "Move --eye or --post, raise --range or give --start.",
         )
     notes = []
     if others := regions[len(underfoot) :]:
@@ -100,7 +101,7 @@ def one_in_each_cell(values: np.ndarray, cell: ArrayLike) -> np.ndarray:
 
 def walker_for(figures: Sequence[Figure], walker: Walker) -> Walker:
     """Unless its height was given, the walker goes wherever the lowest of some postures can."""
-    if "height" in walker.model_fields_set or all(figure.posture == "standing" for figure in figures):
+    if "height" in walker.model_fields_set or all_stand(figures):
         return walker
     lowest = min(float(figure.bounds[1, 2]) for figure in figures)
     return walker.model_copy(update={"height": round(max(lowest, walker.climb + 0.1), 2)})
@@ -123,7 +124,7 @@ def _observers_regions(walk: Walk, eye: np.ndarray) -> list[Region]:
 
 
 def _starts(regions: Sequence[Region]) -> str:
-    return "; ".join(spelt(region.start) for region in regions[:5]) + ("; and more" if len(regions) > 5 else "")
+    return listed([spelt(region.start) for region in regions], 5, "; ")
 
 
 def _distinct(regions: Sequence[Region]) -> list[Region]:

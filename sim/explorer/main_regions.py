@@ -32,7 +32,8 @@ def main_regions(walk: Walk) -> list[Region]:
         if votes := _votes(walk, points[np.argsort(np.linalg.norm(points - middle_of(level), axis=1))], least_rise):
             most = max(votes.values())
             return [walk.regions[number - 1] for number, count in votes.most_common() if count >= LEAST_SHARE * most]
-    return []
+    # The range may be too short to hold any of those points.
+    return [walk.region_of(spot) for spot in walk.spots_at(middle_of(level)[None])[0][-1:].tolist()]
 
 
 def _votes(walk: Walk, points: np.ndarray, least_rise: float) -> Counter[int]:

@@ -8,7 +8,7 @@ from gazecast.maps.compiled import kernel
 from gazecast.render.shading import back_direction
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.level import Level
-from gazecast.sim.explorer.clearance import is_blocked
+from gazecast.sim.explorer.clearance import TOUCH, is_blocked
 from gazecast.sim.explorer.footing import MAX_STOREYS, find_floors
 from gazecast.sim.explorer.obstacles import Obstacles, obstacles_of
 from gazecast.sim.explorer.walker import Body, Walker
@@ -55,7 +55,7 @@ def _fits(
         away_x, away_y = back_direction((x - eye[0], y - eye[1], 0.0))
         along_x, along_y = away_x * cosine - away_y * sine, away_x * sine + away_y * cosine
         head, feet = (x + along_x * ends[0], y + along_y * ends[0]), (x + along_x * ends[1], y + along_y * ends[1])
-        fits = not is_blocked(obstacles, body, head, feet, z, z, body.climb + 0.001)
+        fits = not is_blocked(obstacles, body, head, feet, z, z, body.climb + TOUCH)
         for end in (head, feet):
             if fits and ends[0] < ends[1]:
                 fits = False

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazecast.sim.explorer.clearance import is_blocked
+from gazecast.sim.explorer.clearance import TOUCH, is_blocked
 from gazecast.sim.explorer.footing import MAX_STOREYS, find_floors
 from gazecast.sim.explorer.obstacles import Obstacles
 from gazecast.sim.explorer.walk import Region, Walk
@@ -35,7 +35,7 @@ def spot_under(walk: Walk, point: np.ndarray) -> int | None:
     probe = walk.body._replace(radius=0.01, shin_radius=0.01)
     for index, (x, y, z) in enumerate(positions):
         costs[index] += (
-            2 * reach * is_blocked(walk.obstacles, probe, tuple(local[:2]), (x, y), z, z, probe.climb + 0.001)
+            2 * reach * is_blocked(walk.obstacles, probe, tuple(local[:2]), (x, y), z, z, probe.climb + TOUCH)
         )
     costs[positions[:, 2] > local[2] + SUNKEN] = np.inf
     return int(spots[costs.argmin()]) if np.isfinite(costs).any() else None

@@ -6,7 +6,7 @@ import numpy as np
 
 from gazecast.maps.errors import InputError
 from gazecast.render.projection import Fits
-from gazecast.scenes.figure import Figure
+from gazecast.scenes.figure import Figure, all_stand
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.plausibility import doubts
@@ -31,7 +31,7 @@ class Ground:
             return self._points, None
         if not _is_near(self._tried, frame.eye) and not _is_near(self._points, frame.eye):
             self._walk(level, self._survey.walker, frame)
-        if all(figure.posture == "standing" for figure in figures):
+        if all_stand(figures):
             return self._points, None
         self._room = self._room or Room(level, self._survey.walker)
         return self._points, self._room.fits

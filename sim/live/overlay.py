@@ -29,7 +29,7 @@ FINEST = 4
 
 def _layer(name: Any) -> str | None:
     if name is not None and name not in LAYERS:
-        raise InputError(f"There is no layer {name!r}. Choose None, or from {', '.join(LAYERS)}.")
+        raise InputError(f"There is no layer {name!r}. Choose from {', '.join(LAYERS)}.")
     return name
 
 

@@ -10,9 +10,9 @@ import numpy as np
 from panda3d import core
 from pydantic import Field
 
-from gazecast.maps.compiled import THREADS
 from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
+from gazecast.maps.threads import THREADS
 from gazecast.scenes.loading import load_level
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.link import Link, WorkerLost
@@ -130,6 +130,7 @@ class Session:
                 self.set_level(self.level)
 
     def _survey(self, holder: core.NodePath, copy: core.NodePath, earlier: threading.Thread | None) -> None:
+        """`holder` is the parent of `copy`, and is passed only to keep it alive."""
         if earlier:
             earlier.join()
         level, options = None, self.terrain.model_dump(exclude={"walker"})

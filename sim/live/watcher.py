@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from panda3d import core
 
-from gazecast.maps.angles import positive
+from gazecast.maps.checks import positive
 from gazecast.maps.errors import InputError
 from gazecast.maps.gaze.prediction import GazeWeights
 from gazecast.scenes.figure import Figure

@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.checks import as_map
 from gazecast.maps.errors import InputError
-from gazecast.maps.scoring.blur import as_map
 
 CELL_DEG, MOST_CELLS_A_SIDE = 0.5, 192
 ANYWHERE = 0.002

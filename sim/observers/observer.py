@@ -9,9 +9,9 @@ import numpy as np
 from pydantic import Field
 from scipy import ndimage
 
+from gazecast.maps.checks import as_map, checked_start
 from gazecast.maps.compiled import kernel
 from gazecast.maps.errors import InputError, expect
-from gazecast.maps.scoring.blur import as_map
 from gazecast.maps.settings import Settings
 from gazecast.sim.observers.likelihood import Likelihood
 
@@ -198,14 +198,6 @@ class Observer:
 def saccade_ms(length_deg: float) -> float:
     """The main sequence, in Carpenter's usual figures."""
     return 21 + 2.2 * length_deg
-
-
-def checked_start(start: Point | None, size: tuple[int, int]) -> Point:
-    if start is None:
-        return (size[0] - 1) / 2, (size[1] - 1) / 2
-    if np.shape(start) != (2,) or not all(0 <= at <= side - 1 for at, side in zip(start, size, strict=True)):
-        raise InputError(f"--start must be X,Y within the picture of {size[0]} x {size[1]} pixels, not {start}.")
-    return float(start[0]), float(start[1])
 
 
 @kernel

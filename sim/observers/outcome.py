@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from gazecast.render.scanpath_plot import backdrop
+from gazecast.render.scanpath_plot import page_jpeg
 from gazecast.sim.observers.detection import Alarm
 from gazecast.sim.observers.observer import Eyes
 from gazecast.sim.observers.scenes import Scene
@@ -48,7 +48,7 @@ def outcome_of(name: str, scene: Scene, searched: Searched, keep_picture: bool) 
         x, y, start, duration = paths[0][-1].tolist()
         verdict = "present" if answer.pop("present") else "absent"
         rows = [{"observer": 0, "outcome": verdict, "time_ms": start + duration, **_place(scene, x, y), **answer}]
-    picture, size = backdrop(scene.picture) if keep_picture else None, scene.picture.shape[1::-1]
+    picture, size = page_jpeg(scene.picture) if keep_picture else None, scene.picture.shape[1::-1]
     return Outcome(name, size, scene.ppd, paths, scene.sights if alarms else (), rows, drawing, picture, eyes)
 
 

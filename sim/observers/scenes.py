@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,16 +12,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from gazecast.maps.angles import pixels_per_degree
+from gazecast.maps.checks import as_map, check_picture
 from gazecast.maps.errors import InputError
 from gazecast.maps.fitted.model import FittedModel
-from gazecast.maps.pyramid import check_picture
-from gazecast.maps.scoring.blur import as_map
 from gazecast.render.layers import LAYERS
 from gazecast.scenes.catalogue import refuse_shared_stems
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.pictures import load_picture
 from gazecast.scenes.stored_maps import ARRAY_SUFFIXES, load_map
 from gazecast.sim.prediction import picture_map
+from gazecast.sim.records import RECORDS
 from gazecast.sim.sights import Sight, Sighted
 from gazecast.sim.stored_view import StoredView
 
@@ -62,10 +63,14 @@ def named_inputs(inputs: Any) -> dict[str, Any]:
 def scene_of(given: Any, ppd: float | None, target: np.ndarray | None, weights: FittedModel | None) -> Scene:
     if isinstance(given, str | PathLike):
         path = Path(given)
-        if path.is_dir() and not (path / "maps.npz").exists():
-            raise InputError(
-                f"{path} is no folder from `gazecast map`. For the pictures in it, give {path}/*.jpg or the like."
+        if path.is_dir() and not (path / RECORDS["map"]).exists():
+            inner = next(chain(path.glob("*/run.json"), path.glob("maps/*/run.json")), None)
+            remedy = (
+                f"views in it, give {inner.parents[1]}/*/"
+                if inner
+                else f"pictures in it, give {path}/*.jpg or the like."
             )
+            raise InputError(f"{path} is no folder from `gazecast map`. For the {remedy}")
         is_map = path.suffix.lower() in ARRAY_SUFFIXES
         given = StoredView.load(path) if path.is_dir() else load_map(path) if is_map else load_picture(path)
     if hasattr(given, "sights"):

@@ -2,30 +2,33 @@
 
 import math
 import zlib
+from concurrent.futures import CancelledError
 from itertools import pairwise
 from os import PathLike
+from threading import Event
 from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
-from gazecast.maps.compiled import in_parallel
+from gazecast.maps.checks import checked_start
 from gazecast.maps.errors import InputError
 from gazecast.maps.fitted.model import FittedModel
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.settings import Settings
 from gazecast.maps.targeting.saccades import saccadic_targeting
-from gazecast.render.heat import jpeg
+from gazecast.maps.threads import in_parallel
+from gazecast.render.encoding import jpeg
 from gazecast.render.scanpath_plot import scanpath_picture
 from gazecast.render.targeting_plot import targeting_picture
 from gazecast.scenes.catalogue import stem, targets_for
 from gazecast.sim.observers.baselines import OBSERVERS
 from gazecast.sim.observers.detection import Detection, Detector
 from gazecast.sim.observers.likelihood import Likelihood
-from gazecast.sim.observers.observer import FREE_VIEWING_COST, Eyes, Point, checked_start, saccade_ms
+from gazecast.sim.observers.observer import FREE_VIEWING_COST, Eyes, Point, saccade_ms
 from gazecast.sim.observers.outcome import Outcome, Searched, outcome_of
+from gazecast.sim.observers.result import Search
 from gazecast.sim.observers.scenes import Scene, named_inputs, scene_of
-from gazecast.sim.observers.search import Search
 
 MAX_OBSERVER_SECONDS = 5_000_000
 SHOWN_IN_REPORT = 12
@@ -96,7 +99,7 @@ def search(
         raise InputError(f"Inputs times --observers times --seconds is over the limit of {MAX_OBSERVER_SECONDS:,}.")
     if plan.model == "targeting" and target is None:
         raise InputError("--model targeting needs a --target: a picture of what is searched for.")
-    targets = targets_for(list(named), target)
+    targets, ended = targets_for(list(named), target), Event()
 
     def run(number: int) -> Outcome:
         name = list(named)[number]
@@ -107,7 +110,7 @@ def search(
         searched = (
             _target(scene, own_target, plan)
             if own_target is not None and plan.model == "targeting"
-            else _scan(name, scene, plan, is_free=scene.is_picture and own_target is None)
+            else _scan(name, scene, plan, ended, is_free=scene.is_picture and own_target is None)
         )
         return outcome_of(name, scene, searched, keep_picture=number < SHOWN_IN_REPORT)
 
@@ -116,13 +119,13 @@ def search(
         "weights": weights and dict(weights.weights),
     }
     outcomes = []
-    for outcome in in_parallel(run, range(len(named))):
+    for outcome in in_parallel(run, range(len(named)), ended):
         outcomes.append(outcome)
         progress("Searching", len(outcomes), len(named))
     return Search(tuple(outcomes), plan.model_dump(exclude={"eyes"}) | sources)
 
 
-def _scan(name: str, scene: Scene, plan: Plan, is_free: bool) -> Searched:
+def _scan(name: str, scene: Scene, plan: Plan, ended: Event, is_free: bool) -> Searched:
     values = scene.layer(plan.map) if plan.model in ("guided", "wta") else np.zeros(scene.picture.shape[:2], np.float32)
     if plan.map and not values.any():
         raise InputError(f"The map {plan.map} of {name} is 0 everywhere, so it cannot guide the eyes.")
@@ -133,6 +136,8 @@ def _scan(name: str, scene: Scene, plan: Plan, is_free: bool) -> Searched:
     # Each picture has draws of its own. All views get the same, so that conditions compare with less noise.
     own = 0 if scene.frame else zlib.crc32(stem(name).encode(errors="replace"))
     for number in range(plan.observers):
+        if ended.is_set():
+            raise CancelledError
         observer = OBSERVERS[plan.model](likelihood, seed=(plan.seed, own, number), start=plan.start, eyes=eyes)
         fixations = [*observer.step(plan.seconds), *filter(None, [observer.fixation])]
         paths.append(np.array(fixations))

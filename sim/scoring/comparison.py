@@ -6,11 +6,11 @@ from typing import Literal, NamedTuple
 import numpy as np
 import polars as pl
 
-from gazecast.maps.compiled import in_parallel
+from gazecast.maps.checks import as_map
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
-from gazecast.maps.scoring.blur import as_map
 from gazecast.maps.scoring.picture import PictureMarks, mark_picture, random_half
+from gazecast.maps.threads import in_parallel
 from gazecast.render.score_report import Example, example_of
 from gazecast.scenes.catalogue import Entry, Source, from_memory, maps_for, pictures_for
 from gazecast.scenes.recordings.screen import Shown
@@ -106,7 +106,9 @@ def score(
 
     def mark(number: int) -> _Result:
         viewing, entries, picture, looks, simulated = jobs[number]
-        paths = [simulated_paths(entry.load(), viewing, entry.where.capitalize()) for entry in simulated]
+        paths = [
+            simulated_paths(entry.load(), viewing, entry.where[:1].upper() + entry.where[1:]) for entry in simulated
+        ]
         loaded = [_checked(entry, viewing, picture or entries[0]) for entry in entries]
         loaded += [map_of(own, viewing) for own in paths]
         paths += [paths_of(looks, viewing, protocol.shown)] if paths else []

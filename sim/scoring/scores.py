@@ -1,6 +1,5 @@
 """The result of a comparison, and the folder that holds it."""
 
-import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -14,9 +13,9 @@ from gazecast.render.score_plots import mixing_plot, roc_plot
 from gazecast.render.score_report import Example, score_page
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
+from gazecast.sim.records import write_record
 from gazecast.sim.scoring.protocol import Protocol
 
-FOLDER_VERSION = 1
 TABLES = {
     "scores": "per_picture",
     "summary": "summary",
@@ -73,10 +72,10 @@ class Scores:
     def save(self, folder: str | PathLike[str]) -> Path:
         """Writes all that `gazecast score` writes, and returns the path of the report."""
         with whole_result(Path(folder)) as staging:
-            self.write_into(staging)
+            self.write_files(staging)
         return Path(folder) / "report.html"
 
-    def write_into(self, staging: Path) -> None:
+    def write_files(self, staging: Path) -> None:
         """Writes the files of `save` as part of a larger result, into the folder that `whole_result` yields."""
         plots = {"roc": roc_plot(self.curves, self.summary), "mixing": mixing_plot(self.mixing)}
         settings = self.protocol.model_dump()
@@ -92,17 +91,11 @@ class Scores:
             settings,
             self.notes,
         )
-        record = {
-            "version": FOLDER_VERSION,
-            "gazecast": gazecast.__version__,
-            "settings": settings,
-            "notes": self.notes,
-        }
         for name, attribute in TABLES.items():
             write_table(staging / f"{name}.csv", getattr(self, attribute))
         for name, plot in plots.items():
             (staging / f"{name}.png").write_bytes(plot)
-        (staging / "score.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+        write_record(staging, "score", settings=settings, notes=self.notes)
         (staging / "report.html").write_text(page, "utf-8")
 
     def __repr__(self) -> str:

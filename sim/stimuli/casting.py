@@ -99,10 +99,7 @@ class Casting:
 
     def _outlines(self, frame: Frame, placements: np.ndarray) -> np.ndarray:
         """(placements, 4): left, top, right and bottom of boxes that hold the whole figures, however they face."""
-        reaches = [np.linalg.norm(figure.corners[..., :2], axis=-1).max() for figure in self._figures]
-        extents = np.array(
-            [(reach, reach, figure.bounds[1, 2]) for reach, figure in zip(reaches, self._figures, strict=True)]
-        )
+        extents = np.array([(figure.reach, figure.reach, figure.bounds[1, 2]) for figure in self._figures])
         feet = np.column_stack([placements[axis] for axis in "xyz"])
         corners = feet[:, None] + extents[placements["pose"], None] * np.array(list(product((-1, 1), (-1, 1), (0, 1))))
         pixels = frame.project(corners)[..., :2]

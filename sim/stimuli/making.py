@@ -1,6 +1,5 @@
 """Makes a set of stimuli."""
 
-import json
 from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import cycle
@@ -12,9 +11,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
 
-import gazecast
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.progress import Progress, silent
+from gazecast.maps.spelling import counted
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.pages import page
 from gazecast.render.stage import render_frame
@@ -31,9 +30,10 @@ from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.folders import check_folder, whole_result
 from gazecast.sim.notes import level_notes
 from gazecast.sim.pipeline import map_view
+from gazecast.sim.records import RECORDS, write_record
 from gazecast.sim.stimuli.casting import Casting, Design, Range
 from gazecast.sim.stimuli.scene_files import twin_of, write_scene
-from gazecast.sim.stimuli.stimulus_set import FOLDER_VERSION, Stimuli
+from gazecast.sim.stimuli.stimulus_set import Stimuli
 from gazecast.sim.viewpoint import CANDIDATES, ranked_views
 
 FILES = "truth.csv", "scenes.csv", "waypoints.csv", "stimuli.json", "report.html"
@@ -77,6 +77,10 @@ def stimuli(
     expect(walker, Walker, "Walker(...)")
     given = _given(views := Display() if views is None else views)
     check_folder(folder := Path(folder), FILES)
+    if (folder / RECORDS["stimuli"]).exists():
+        raise InputError(
+            f"{folder} holds a set that recordings may refer to. Delete it, or choose another folder with -o."
+        )
     if len(starts := as_points(starts, "--start")) or not given:
         waypoints = explore(level, starts, walker, progress=progress)
     else:
@@ -101,12 +105,12 @@ def stimuli(
             else "No further view has"
         )
         raise InputError(
-            f"{where} room for {count} separate figure{'s' * (count > 1)} with {design}. "
+            f"{where} room for {counted(count, 'separate figure')} with {design}. "
             "Widen those, lower --figures or --scenes, or give other views."
         )
 
     truth, listed = list[dict[str, Any]](), list[dict[str, Any]]()
-    with whole_result(folder, outdates="*") as staging:
+    with whole_result(folder) as staging:
         for number, count in enumerate(casting.counts, 1):
             progress("Making scenes", number - 1, design.scenes)
             (view, cast), name = next_scene(count), f"scene-{number:0{max(len(str(design.scenes)), 2)}}"
@@ -129,9 +133,7 @@ def stimuli(
             "lighting": lighting.model_dump(),
             "walker": dict(walker),
         }
-        record = {"version": FOLDER_VERSION, "gazecast": gazecast.__version__, "settings": settings}
-        record |= {"ppd": made.ppd, "notes": made.notes, "truth": truth}
-        (staging / "stimuli.json").write_text(json.dumps(record, indent=1) + "\n", "utf-8")
+        write_record(staging, "stimuli", settings=settings, ppd=made.ppd, notes=made.notes, truth=truth)
         report = page("stimuli.html", level=level, view=view, design=design, truth=truth, notes=made.notes)
         (staging / "report.html").write_text(report, "utf-8")
     return made

@@ -9,8 +9,10 @@ import cv2
 import numpy as np
 
 from gazecast.maps.progress import silent
+from gazecast.maps.pyramid import scaled_size
+from gazecast.render.encoding import jpeg, png
 from gazecast.render.fast import fast_pixelbank
-from gazecast.render.heat import MARK, jpeg, png
+from gazecast.render.heat import MARK
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.stimuli.stimulus_set import PAPERS_MAPS
 
@@ -52,7 +54,7 @@ def write_scene(folder: Path, name: str, scene: ViewMaps, twin: ViewMaps, cast: 
                 **{f"world_{axis}": placement[axis].item() for axis in "xyz"},
             }
         )
-    small = cv2.resize(preview, (PREVIEW_WIDTH, max(round(len(preview) / zoom), 1)), interpolation=cv2.INTER_AREA)
+    small = cv2.resize(preview, scaled_size(preview, 1 / zoom), interpolation=cv2.INTER_AREA)
     (folder / f"previews/{name}.jpg").write_bytes(jpeg(small))
     return rows
 

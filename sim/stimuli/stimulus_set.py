@@ -1,6 +1,5 @@
 """A folder of stimuli, read back."""
 
-import json
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
@@ -8,9 +7,8 @@ from typing import Self
 
 import polars as pl
 
-from gazecast.maps.errors import InputError
+from gazecast.sim.records import record_of
 
-FOLDER_VERSION = 1
 PAPERS_MAPS = "itti", "salience", "relevance", "combined"
 
 
@@ -29,15 +27,8 @@ class Stimuli:
 
     @classmethod
     def load(cls, folder: str | PathLike[str]) -> Self:
-        try:
-            record = json.loads(Path(folder, "stimuli.json").read_bytes())
-            if (version := record["version"]) == FOLDER_VERSION:
-                return cls(Path(folder), record["ppd"], pl.DataFrame(record["truth"]), tuple(record["notes"]))
-        except (OSError, ValueError, KeyError, TypeError):
-            raise InputError(
-                f"{folder} is not a folder from `gazecast stimuli`: its stimuli.json cannot be read."
-            ) from None
-        raise InputError(f"{folder} has format version {version}. Upgrade gazecast to read it.")
+        with record_of(folder, "stimuli") as record:
+            return cls(Path(folder), record["ppd"], pl.DataFrame(record["truth"]), tuple(record["notes"]))
 
     @property
     def images(self) -> Path:

@@ -93,6 +93,6 @@ def _make(version: str, token: str, packed: bytes, packed_job: bytes) -> tuple[E
 
 
 def _store(files: Files, folder: Path) -> None:
-    with whole_result(folder, outdates="*") as staging:
+    with whole_result(folder, outdates=["*"]) as staging:
         for name, content in files.items():
             (staging / Path(name).name).write_bytes(content)

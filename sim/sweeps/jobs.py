@@ -22,13 +22,14 @@ from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.folders import Unwritable, whole_result
 from gazecast.sim.notes import level_notes
-from gazecast.sim.observers.search import Search
+from gazecast.sim.observers.result import Search
 from gazecast.sim.observers.searching import search
 from gazecast.sim.pipeline import map_view
+from gazecast.sim.records import VERSION
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.sweeps.study import Searchers
 
-RECORD, RECORD_VERSION, THUMBNAIL = "view.json", 1, "thumbnail.jpg"
+RECORD, THUMBNAIL = "view.json", "thumbnail.jpg"
 MEAN_OF = "hiding", "blending", "relevance", "concealment", "salience", "combined"
 PARTLY_HIDDEN = 0.5
 Row = dict[str, Any]
@@ -83,7 +84,7 @@ def attempt(job: Job, work: Callable[[], object]) -> Ended:
 
 
 def make_view(world: World, job: Job, folder: Path) -> None:
-    with whole_result(folder, outdates="*") as staging:
+    with whole_result(folder, outdates=["*"]) as staging:
         result = map_view(
             world.level,
             job.view,
@@ -103,7 +104,7 @@ def make_view(world: World, job: Job, folder: Path) -> None:
         result.write_files(staging, silent, found.replay() if found and "report" in world.keep else None, world.keep)
         (staging / THUMBNAIL).write_bytes(thumbnail(result.frame.colour, result.gaze))
         record = {
-            "version": RECORD_VERSION,
+            "version": VERSION,
             "fingerprint": job.fingerprint,
             "keep": world.keep,
             "files": sorted(path.name for path in staging.iterdir()),
@@ -118,7 +119,7 @@ def finished(world: World, job: Job, folder: Path) -> Row | None:
     try:
         record = json.loads((folder / RECORD).read_bytes())
         kept = {*record["keep"], *(LAYERS if "maps" in record["keep"] else ())}
-        is_same = record["fingerprint"] == job.fingerprint and kept >= set(world.keep)
+        is_same = record["version"] == VERSION and record["fingerprint"] == job.fingerprint and kept >= set(world.keep)
         return record if is_same and all((folder / name).is_file() for name in record["files"]) else None
     except (OSError, ValueError, KeyError, TypeError):
         return None
@@ -138,6 +139,10 @@ def _measures(result: ViewMaps, found: Search | None) -> Row:
         outcomes, observers = found.detections["outcome"], found.settings["observers"]
         hits = found.detections.filter(outcome="hit")["time_ms"]
         row["false_alarms"] = (outcomes == "false_alarm").sum() / observers
-        row |= {"found": len(hits) / observers / len(result.sights), "found_ms": hits.median()} if result.sights else {}
+        row |= (
+            {"found": len(hits) / observers / len(result.sights), "found_ms": hits.round().median()}
+            if result.sights
+            else {}
+        )
     common = {*level_notes(result.level), *result.waypoints.notes}
     return row | {"notes": " ".join(note for note in result.notes if note not in common)}

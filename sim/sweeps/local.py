@@ -5,7 +5,7 @@ from collections import Counter, deque
 from collections.abc import Generator, Sequence
 from pathlib import Path
 
-from gazecast.maps.compiled import THREADS
+from gazecast.maps.threads import THREADS
 from gazecast.sim.link import Inbox, Link, WorkerLost
 from gazecast.sim.sweeps.jobs import Ended, Job, World, attempt, make_view
 

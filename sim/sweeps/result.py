@@ -1,6 +1,5 @@
 """What a sweep has made: its table, and the files at the top of its folder."""
 
-import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,13 +7,12 @@ from typing import Any
 
 import polars as pl
 
-import gazecast
 from gazecast.render.pages import page
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
+from gazecast.sim.records import write_record
 from gazecast.sim.sweeps.jobs import MEAN_OF, Job, Row, World, finished
 
-FOLDER_VERSION = 1
 FILES = "waypoints.csv", "summary.csv", "found.csv", "sweep.json", "report.html"
 MEASURES = {
     **dict.fromkeys(("visible", "partly_hidden", "hidden"), int),
@@ -70,14 +68,13 @@ def tables(
 
 
 def write_top(world: World, jobs: Sequence[Job], result: SweepResult) -> None:
-    with whole_result(result.folder, outdates="*") as staging:
+    with whole_result(result.folder, outdates=["waypoints-*m.csv", "found.csv"]) as staging:
         for number, (walker, waypoints) in enumerate(sorted(world.walks.items(), key=lambda pair: -pair[0].height)):
             waypoints.save(staging / (f"waypoints-{walker.height:g}m.csv" if number else "waypoints.csv"))
         write_table(staging / "summary.csv", result.summary)
         if len(result.found):
             write_table(staging / "found.csv", result.found)
-        record = {"version": FOLDER_VERSION, "gazecast": gazecast.__version__, **world.sources, "notes": result.notes}
-        (staging / "sweep.json").write_text(json.dumps(record, indent=2, default=str) + "\n", "utf-8")
+        write_record(staging, "sweep", **world.sources, notes=result.notes)
         shown = result.summary.drop(jobs[0].view.columns.keys() - jobs[0].labels)
         report = page(
             "sweep.html",

@@ -10,6 +10,7 @@ from pydantic import Field
 from gazecast.maps.errors import GazecastError, InputError, expect
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.settings import Settings
+from gazecast.maps.spelling import listed
 from gazecast.render.layers import LAYERS
 from gazecast.sim.folders import Unwritable, check_folder, clear_leftovers, locked
 from gazecast.sim.notes import level_notes
@@ -113,5 +114,6 @@ def _others_in(folder: Path, jobs: Sequence[Job]) -> list[str]:
     others = sorted({path.parent.name for path in folder.glob(f"*/{RECORD}")} - {job.name for job in jobs})
     if not others:
         return []
-    listed = ", ".join(others[:3]) + (f" and {len(others) - 3:,} more" if len(others) > 3 else "")
-    return [f"The folder also holds views that are not in this sweep. They are kept, and not listed: {listed}."]
+    return [
+        f"The folder also holds views that are not in this sweep. They are kept, and not listed: {listed(others, 3)}."
+    ]

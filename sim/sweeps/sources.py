@@ -36,7 +36,10 @@ def _place(value: Any) -> Any:
         value = placed(value, "A place")
     if not isinstance(value, list | tuple | np.ndarray) or len(value) not in (3, 4):
         raise InputError(f'A place is [X, Y, Z] or [X, Y, Z, "POSTURE"], not {value!r}.')
-    return *value[:3], *posture_names(str(value[3]) if len(value) == 4 else "standing")
+    posture, *others = posture_names(str(value[3]) if len(value) == 4 else "standing")
+    if others:
+        raise InputError(f"A placed figure has one posture, not {value[3]!r}.")
+    return *value[:3], posture
 
 
 def one_or_more(value: Any) -> Any:
@@ -110,10 +113,10 @@ class Route(CameraPath):
     eye_height: float = Field(default=EYE_HEIGHT, gt=0, le=1000)
 
     def walked(self, waypoints: Waypoints) -> list[Shot]:
-        points = waypoints.points[route(waypoints, np.array(self.through))]
+        points = route(waypoints, np.array(self.through)).points
         feet, ahead = spaced(points, self.every, MAX_VIEWS, self.count)
         bearings = np.arctan2(ahead[:, 0], ahead[:, 1])
-        return self._shots(feet + np.array([0, 0, self.eye_height]), _level(bearings))
+        return self._shots(feet + np.array([0, 0, self.eye_height]), _horizontal(bearings))
 
 
 class RandomViews(Settings):
@@ -155,12 +158,12 @@ class RandomViews(Settings):
 
         aims = [
             next((ahead for ahead in choices if is_open(eye, ahead)), choices[0])
-            for eye, choices in zip(eyes, _level(2 * math.pi * draws[:, 1:]), strict=True)
+            for eye, choices in zip(eyes, _horizontal(2 * math.pi * draws[:, 1:]), strict=True)
         ]
         return _numbered(self.name, eyes, eyes + 10 * np.array(aims), self.place)
 
 
-def _level(bearings: np.ndarray) -> np.ndarray:
+def _horizontal(bearings: np.ndarray) -> np.ndarray:
     return np.stack([np.sin(bearings), np.cos(bearings), np.zeros_like(bearings)], axis=-1)
 
 

@@ -167,6 +167,30 @@ class Sweep(Condition):
         return self
 
 
+def views_from(path: Path, level: Path | None, reading: dict[str, Any], also: str = "") -> tuple[Sweep, list[str]]:
+    """A sweep file for a command that takes its views only, and a note on the keys that have no effect there."""
+    found = read_toml(path)
+    if level and "level" in found and _beside(path, Path(str(found["level"]))).resolve() != level.resolve():
+        reading = {name: Sweep.model_fields[name].default for name in READING} | reading
+    used = {
+        "level",
+        *READING,
+        "waypoints",
+        "starts",
+        "walker",
+        "fov",
+        "seed",
+        "views",
+        "paths",
+        "routes",
+        "samples",
+        also,
+    }
+    unused = ", ".join(name for name in found if name not in used)
+    notes = [f"Only the views are taken from {path}, and not its {unused}."] * bool(unused)
+    return Sweep.load(path, **({"level": level} if level else {}), **reading), notes
+
+
 def read_toml(path: Path) -> dict[str, Any]:
     """Keys may have any letter case, and hyphens as the command line's options do."""
     try:
@@ -177,8 +201,8 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(
-            f"{path} is not valid TOML: {error}. Text needs straight quotes, paths need / between folders, and "
-            "decimals need a point."
+            f"{path} is not valid TOML: {error}. Text needs straight quotes, paths need / between folders, "
+            "decimals need a point, and true and false are in lower case."
         ) from None
 
 

@@ -29,6 +29,7 @@ class Scene:
         settings = ["win-size {} {}".format(*view.size), "audio-library-name null", "print-pipe-types false"]
         settings += [
             "notify-level error",
+            "notify-level-egldisplay error",
             "notify-level-device fatal",
             "textures-power-2 none",
             "window-title gazecast",

@@ -3,12 +3,11 @@
 import numpy as np
 
 from gazecast.scenes.level import Level
-from gazecast.sim.explorer.clearance import is_blocked
+from gazecast.sim.explorer.clearance import TOUCH, is_blocked
 from gazecast.sim.explorer.obstacles import obstacles_of
 from gazecast.sim.explorer.starts import floor_under
 from gazecast.sim.explorer.walker import LONGEST_PACE, Walker
-
-EYE_HEIGHT = 1.7
+from gazecast.sim.viewpoint import EYE_HEIGHT
 
 
 class Stroll:
@@ -34,7 +33,7 @@ class Stroll:
             return None
         level, start = max(feet, floor), (eye[0], eye[1])
         # An eye that starts too near a wall has to be able to leave it.
-        is_stuck = is_blocked(self._obstacles, body, start, start, level, level, body.climb + 0.001)
-        if not is_stuck and is_blocked(self._obstacles, body, start, (x, y), level, level, body.climb + 0.001):
+        is_stuck = is_blocked(self._obstacles, body, start, start, level, level, body.climb + TOUCH)
+        if not is_stuck and is_blocked(self._obstacles, body, start, (x, y), level, level, body.climb + TOUCH):
             return None
         return np.array([x, y, floor + EYE_HEIGHT])

@@ -22,7 +22,7 @@ class SweepFile:
 
     def add(self, view: View, targets: Sequence[Target]) -> str:
         """Returns the view's name."""
-        taken = self._names()
+        taken, is_new = self._names(), not self._content()
         name = next(name for number in count(1) if (name := f"view-{number}") not in taken)
         entry = {"name": name, "eye": view.eye, "look_at": view.look_at, "fov": view.fov}
         entry |= {"place": [[*target.position, target.figure.posture] for target in targets]} if targets else {}
@@ -30,18 +30,27 @@ class SweepFile:
             self.path.parent.mkdir(parents=True, exist_ok=True)
             with self.path.open("a", encoding="utf-8") as file:
                 level = Path(os.path.relpath(self._level_file.resolve(), self.path.resolve().parent)).as_posix()
-                file.write(
-                    ("" if file.tell() else _toml({"level": level, **self._options})) + "\n[[views]]\n" + _toml(entry)
-                )
+                header = "\n" * bool(file.tell()) + _toml({"level": level, **self._options})
+                file.write(f"{header if is_new else ''}\n[[views]]\n{_toml(entry)}")
         except OSError as error:
             raise InputError(f"Cannot write to {self.path}: {error.strerror}.") from None
         return name
 
+    def _content(self) -> dict[str, Any]:
+        return read_toml(self.path) if self.path.exists() else {}
+
     def _names(self) -> list[Any]:
-        if not self.path.exists() or not (found := read_toml(self.path)):
+        if not (found := self._content()):
             return []
         if (self.path.parent / str(found.get("level"))).resolve() != self._level_file.resolve():
             raise InputError(f"{self.path} is for the level {found.get('level')}. Choose another file with --sweep.")
+        for name in ("up", "scale"):
+            if isinstance(own := found.get(name), str):
+                own = own.lower()
+            if own != self._options.get(name):
+                raise InputError(
+                    f"{self.path} reads the level with another --{name}. Give the same, or another file with --sweep."
+                )
         views = found.get("views", [])
         if not isinstance(views, list) or not all(isinstance(view, dict) for view in views):
             raise InputError(f"{self.path}: write each view under a line [[views]].")

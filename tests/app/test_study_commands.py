@@ -59,7 +59,7 @@ def test_an_audit_is_repeated_after_an_edit(run):
         ("audit yard.obj --post 0,0,1 --fov 90", "bearing"),
         ("audit yard.obj --post 0,0,1 --from 0,0,0", "go together"),
         ("audit yard.obj --post 900,0,1", "no ground"),
-        ("audit yard.obj --before .", "not a folder from"),
+        ("audit yard.obj --before .", "not a whole folder from"),
         ("stimuli yard.obj --visible half", "--visible"),
         ("sweep missing.toml", "missing.toml cannot be read"),
     ],

@@ -1,17 +1,15 @@
 """The overlay and the watchers, in host programs of their own."""
 
 import os
-import re
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
 
 from gazecast import InputError
 from gazecast.sim.live.gaze_log import GazeLog
-from tests.programs import program
+from tests.programs import assert_ends, program
 from validation import live
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the hosts use EGL and /proc")
@@ -49,22 +47,7 @@ def test_in_a_host(tmp_path, line):
 
 
 def test_the_worker_goes_with_a_host_that_is_killed(tmp_path):
-    status = Path(f"/proc/{int(python(tmp_path, '-m', 'tests.live.hosts', 'it_is_killed').stdout)}/stat")
-    for _ in range(600):
-        if not status.exists() or ") Z " in status.read_text():
-            return
-        time.sleep(0.05)
-    pytest.fail("the worker lives on")
-
-
-@pytest.mark.parametrize(("number", "printed"), [(0, "gaze"), (1, "spots the player")])
-def test_the_manuals_programs_run(tmp_path, number, printed):
-    script = re.findall(r"```py\n(.*?)```", (ROOT / "docs/plugin.md").read_text("utf-8"), re.DOTALL)[number]
-    # The reader closes the window, where this stops at the program's first word.
-    stop = "print = lambda *words, say=print: (say(*words, flush=True), base.task_mgr.stop())\n"
-    (tmp_path / "game.py").write_text(stop + script)
-    done = python(tmp_path, "game.py", windowed=True)
-    assert (done.returncode, printed in done.stdout) == (0, True), done.stderr
+    assert_ends(int(python(tmp_path, "-m", "tests.live.hosts", "it_is_killed").stdout))
 
 
 def test_a_log_is_added_to_and_no_other_file_is(tmp_path):

@@ -66,7 +66,7 @@ def test_the_map_is_the_exponential_of_the_weighted_sum():
 
 
 @pytest.mark.parametrize("task", TASKS)
-@pytest.mark.parametrize("ppd", [None, 0.001, 12, 1e6])
+@pytest.mark.parametrize("ppd", [None, 1, 12, 200])
 @pytest.mark.parametrize("shape", [(1, 1), (1, 300), (300, 2), (37, 53)])
 def test_any_picture_gives_a_valid_map(shape, ppd, task):
     for picture in (np.zeros((*shape, 3), np.uint8), blotches()[: shape[0], : shape[1]]):

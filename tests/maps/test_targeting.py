@@ -212,7 +212,7 @@ def test_results_repeat_exactly_and_cannot_be_changed():
         (PATCH[..., 0], {}, "3 or 4"),
         ("patch.png", {}, "load_picture"),
         ([], {}, "no views"),
-        (PATCH, {"start": (280, 0)}, "from 0 to 279"),
+        (PATCH, {"start": (280, 0)}, "280 x 200"),
         (PATCH, {"start": "middle"}, "start"),
         (PATCH, {"ppd": 0}, "--ppd"),
         (PATCH, {"settings": {}}, "TargetingSettings"),

@@ -3,6 +3,7 @@ import pytest
 from PIL import Image
 
 from gazecast import InputError, load_picture
+from gazecast.scenes.pictures import picture_shape
 
 
 @pytest.mark.parametrize(
@@ -19,11 +20,19 @@ def test_grey_deep_and_transparent_pictures_become_rgb(tmp_path, stored, shown):
     assert load_picture(tmp_path / "picture.png").tolist() == [[shown]]
 
 
-def test_a_photograph_is_turned_as_its_exif_data_says(tmp_path):
+@pytest.mark.parametrize("stored", [np.float32([0, 0.2, 1.5]), np.float32([np.nan, 51, 255]), np.int32([0, 51, 255])])
+def test_wide_numbers_are_read_on_their_own_scale(tmp_path, stored):
+    Image.fromarray(stored[None]).save(tmp_path / "picture.tif")
+    assert load_picture(tmp_path / "picture.tif")[0, :, 0].tolist() == [0, 51, 255]
+
+
+@pytest.mark.parametrize("name", ["photo.png", "photo.tif"])
+def test_a_photograph_is_turned_as_its_exif_data_says(tmp_path, name):
     exif = Image.Exif()
     exif[0x0112] = 6  # a quarter turn clockwise
-    Image.fromarray(np.uint8([[0, 255]])).save(tmp_path / "photo.png", exif=exif)
-    assert load_picture(tmp_path / "photo.png")[..., 0].tolist() == [[0], [255]]
+    Image.fromarray(np.uint8([[0, 255]])).save(tmp_path / name, exif=exif)
+    assert load_picture(tmp_path / name)[..., 0].tolist() == [[0], [255]]
+    assert picture_shape(tmp_path / name) == (2, 1)
 
 
 def test_broken_missing_and_huge_pictures_are_refused_by_name(tmp_path):

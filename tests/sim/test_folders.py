@@ -67,7 +67,7 @@ def test_an_interruption_while_files_move_is_undone(tmp_path, monkeypatch, faili
 
 def test_inner_folders_are_replaced_too_and_outdated_ones_go(tmp_path):
     for names in (["a/1", "b/c/1", "d/1"], ["a/2"]):
-        with whole_result(tmp_path / "out", outdates="*") as staging:
+        with whole_result(tmp_path / "out", outdates=["*"]) as staging:
             for name in names:
                 (staging / name).parent.mkdir(parents=True)
                 (staging / name).write_text(name)

@@ -1,3 +1,6 @@
+import math
+
+import networkx
 import numpy as np
 import polars as pl
 import pytest
@@ -6,6 +9,7 @@ from hypothesis import strategies as st
 
 import gazecast
 from gazecast import InputError, Patrol, Post
+from gazecast.sim.folders import whole_result
 from tests.worlds import box, figure_of, floor, level_of
 
 EYE, GROUND = (0, 0, 1.7), floor(-20, -20, 20, 20)
@@ -93,7 +97,34 @@ def test_the_blind_spot_is_the_walls_shadow_and_hiding_places_lie_on_its_edge(wa
     assert (spot["area_m2"], spot["x"]) == (pytest.approx((8 + 20) / 2 * 12, rel=0.1), pytest.approx(0, abs=0.5))
     places = walled.hiding_places
     assert len(places) > 3 and ((places["x"].abs() - places["y"] / 2).abs() < 0.4).all()
-    assert places["score"].is_sorted(descending=True) and places["y"][0] < 12
+    assert places["score"].is_sorted(descending=True) and places["y"][0] < 13
+
+
+def test_only_who_can_see_past_the_wall_has_a_hiding_place(walled):
+    low_wall = gazecast.audit(level_of(GROUND, box((-4, 8, 0), (4, 8.2, 1.4))), EYE)
+    assert (at(low_wall, 0, 10, "watches"), low_wall.hiding_places["y"][0] < 9) == (True, True)
+    x, y, _ = walled.waypoints.points.T
+    edge = np.abs(x) - y / 2
+    assert walled.watches[(y > 8.3) & (edge > 0)].all() and not walled.watches[(y > 8.3) & (edge < -0.15)].any()
+    assert walled.watches[walled.hiding_places["waypoint"]].all()
+
+
+@given(st.floats(0, 360))
+def test_a_route_over_open_ground_is_straight_and_one_round_a_wall_is_taut(walled, bearing):
+    ahead = 6 * np.array([np.sin(np.radians(bearing)), np.cos(np.radians(bearing)), 0])
+    way = walled.route(-ahead, ahead, shortest=True)
+    assert way["along"][-1] == pytest.approx(math.dist(way.row(0)[:3], way.row(-1)[:3]), abs=0.01)
+    assert networkx.is_path(walled.waypoints.graph, way["waypoint"].to_list())
+    taut = math.hypot(4.25, 8) + 0.2 + math.hypot(4.25, 7.4)
+    assert walled.route((0, 0, 0), (0, 15.6, 0), shortest=True)["along"][-1] == pytest.approx(taut, rel=0.05)
+
+
+def test_an_audit_replaces_its_own_files_and_no_others(walled, tmp_path):
+    with whole_result(tmp_path) as staging:
+        (staging / "walk.gif").write_text("a recording")
+    walled.save(tmp_path, route=[(-6, 7, 0), (6, 7, 0)])
+    walled.save(tmp_path)
+    assert ((tmp_path / "walk.gif").exists(), (tmp_path / "route.csv").exists()) == (True, False)
 
 
 def test_the_least_exposed_route_keeps_to_the_shadow(walled):

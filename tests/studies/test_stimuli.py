@@ -53,17 +53,16 @@ def test_simulated_recordings_go_straight_into_score(made):
     assert len(scores.per_picture.filter(map="combined")) == 8
 
 
-def test_a_seed_repeats_and_a_smaller_set_replaces_a_larger(tmp_path):
-    def truth(seed, scenes=2):
-        return gazecast.stimuli(
-            YARD, tmp_path, northward((480, 300)), scenes=scenes, figures=2, visible=0.6, seed=seed
-        ).truth
+def test_a_seed_repeats_and_a_set_is_never_replaced(tmp_path):
+    def truth(seed, folder):
+        view = northward((480, 300))
+        return gazecast.stimuli(YARD, tmp_path / folder, view, scenes=2, figures=2, visible=0.6, seed=seed).truth
 
-    first = truth(0)
+    first = truth(0, "a")
     assert first["visible_fraction"].is_between(0.54, 0.66).all() and (first["world_y"] > 20).all()
-    assert first.equals(truth(0)) and not first.equals(truth(1))
-    truth(0, scenes=1)
-    assert not list(tmp_path.rglob("scene-02*"))
+    assert first.equals(truth(0, "b")) and not first.equals(truth(1, "c"))
+    with pytest.raises(gazecast.InputError, match="recordings may refer to"):
+        truth(1, "a")
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from PIL import Image
 
 import gazecast
 from gazecast.sim.folders import locked
+from tests.programs import assert_ends
 from tests.studies.outputs import contents
 from tests.worlds import box, floor, write_obj
 
@@ -109,8 +110,8 @@ def test_a_stopped_run_opens_no_port_leaves_no_worker_and_resumes(study, how):
         os.killpg(process.pid, how)
         said = process.stderr.read()
     assert how == signal.SIGKILL or (process.returncode, "resumes" in said, "Traceback" in said) == (130, True, False)
-    while any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in workers):
-        time.sleep(0.02)
+    for each in workers:
+        assert_ends(each.pid)
     whole = {len(list(folder.iterdir())) for folder in Path("out").glob("v*")}
     left = 30 - len(stamps())
     assert (len(whole), len(remade(path)), left > 0) == (1, left, True)

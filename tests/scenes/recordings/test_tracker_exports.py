@@ -119,7 +119,7 @@ def test_eyelinks_fixations_go_to_the_picture_that_was_shown(tmp_path, script):
 def test_eyelink_without_pymovements_says_what_to_install(tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "pymovements.gaze", None)
     (tmp_path / "s.asc").write_text(EXPORTS["EyeLink"])
-    with pytest.raises(GazecastError, match="pip install pymovements"):
+    with pytest.raises(GazecastError, match=r"pip install .gazecast\[eyelink"):
         load_samples(tmp_path / "s.asc")
 
 

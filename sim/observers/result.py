@@ -1,6 +1,5 @@
 """The result of a search, and the folder that holds it."""
 
-import json
 import math
 import re
 from collections.abc import Iterable
@@ -14,7 +13,6 @@ import numpy as np
 import polars as pl
 from scipy.special import betaincinv
 
-import gazecast
 from gazecast.maps.errors import InputError
 from gazecast.render.pages import page, uri
 from gazecast.scenes.catalogue import bare_name
@@ -22,8 +20,8 @@ from gazecast.scenes.recordings.values import SCREEN, Fixations
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
 from gazecast.sim.observers.outcome import WORLD, Outcome, where
+from gazecast.sim.records import write_record
 
-FOLDER_VERSION = 1
 TABLES = "detections", "found", "found_over_time"
 FILES = "fixations.csv", *(f"{name}.csv" for name in TABLES), "search.json", "report.html"
 DRAWING = ".scanpaths.jpg"
@@ -106,7 +104,7 @@ class Search:
 
     def save(self, folder: str | PathLike[str]) -> Path:
         """Writes all that `gazecast search` writes, and returns the path of the report."""
-        with whole_result(Path(folder), outdates="*" + DRAWING) as staging:
+        with whole_result(Path(folder), outdates=["*" + DRAWING]) as staging:
             self.write_files(staging)
             report = page("search.html", search=self.replay(), count=len(self.outcomes), notes=())
             (staging / "report.html").write_text(report, "utf-8")
@@ -123,13 +121,7 @@ class Search:
             {"name": each.name, "size": each.size, "ppd": each.ppd, "eyes": each.eyes and dict(each.eyes)}
             for each in self.outcomes
         ]
-        record = {
-            "version": FOLDER_VERSION,
-            "gazecast": gazecast.__version__,
-            "settings": self.settings,
-            "inputs": inputs,
-        }
-        (folder / "search.json").write_text(json.dumps(record, indent=2) + "\n", "utf-8")
+        write_record(folder, "search", settings=self.settings, inputs=inputs)
 
     def replay(self) -> dict[str, Any]:
         """What a report needs to play the first searches again."""
