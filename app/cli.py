@@ -26,6 +26,7 @@ from gazecast.commands.stimuli import stimuli
 from gazecast.commands.sweep import sweep
 from gazecast.commands.view import view
 from gazecast.maps.errors import GazecastError
+from gazecast.maps.garbage import collect_seldom
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 COMMANDS: dict[str, Callable[..., None]] = {
@@ -70,6 +71,7 @@ def main() -> None:
     warnings.filterwarnings("ignore", "Image size")
     logging.getLogger("bs4").setLevel(logging.ERROR)
     told.clear()
+    collect_seldom()
     try:
         app(prog_name="gazecast")
     except (GazecastError, OSError) as error:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from gazecast.maps.nearest import nearest_marked
 from gazecast.scenes.level import Level
 from gazecast.scenes.waypoints import Waypoints
 
@@ -105,10 +106,8 @@ def _draw_storey(
     owners = np.full((height, width), -1, np.int32)
     # Of waypoints above each other, the highest comes first, and so is written last.
     owners[rows[on_sheet][::-1], columns[on_sheet][::-1]] = storey.rows[on_sheet][::-1]
-    distances, labels = cv2.distanceTransformWithLabels(
-        (owners < 0).view(np.uint8), cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL
-    )
-    nearest = owners[owners >= 0][labels.astype(np.int32, copy=False) - 1]
+    distances, places = nearest_marked(owners >= 0)
+    nearest = owners[owners >= 0][places]
 
     step = waypoints.step * sheet.scale
     if has_dots := step >= DOTS_FROM and not solid:

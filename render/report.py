@@ -113,7 +113,7 @@ def _thumbnails(level: Level, view: View, frame: Frame, figures: Sequence[Figure
     if not len(places):
         return []
     targets = [Target(figures[pose], (x, y, z)) for pose, x, y, z in places[["pose", "x", "y", "z"]].tolist()]
-    picture = stage_of(level).frame(view, frame.lighting, targets).colour
+    picture = stage_of(level).with_targets(view, frame, targets).colour
     width, height = frame.size
     thumbnails = []
     for place in places:

@@ -53,16 +53,20 @@ class Stage:
         if lighting.shadows or lighting.visibility:
             weather(empty, sunless)
         _paint_sky(empty)
+        return empty, self.with_targets(view, empty, targets)
+
+    def with_targets(self, view: View, frame: Frame, targets: Sequence[Target]) -> Frame:
+        """A copy of the frame that `view` gave. Its depth stands in for the level, which is not drawn again."""
         if not targets:
-            return empty, empty
-        colour, depth = empty.colour.copy(), empty.depth.copy()
-        near = max(
-            min(near, *(np.dot(-view.matrix[2, :3], np.subtract(t.position, view.eye)) / 2 for t in targets)), NEAR
-        )
-        with self.drawn(view, light_of(empty), targets, near) as (pixels, z):
-            shown = np.nonzero(pixels[..., 3])
-            colour[shown], depth[shown] = pixels[shown][:, :3], metres(z[shown], near)
-        return empty, replace(empty, colour=colour, depth=depth)
+            return frame
+        colour, depth = frame.colour.copy(), frame.depth.copy()
+        near = max(min(np.dot(-view.matrix[2, :3], np.subtract(t.position, view.eye)) / 2 - 1 for t in targets), NEAR)
+        with self.drawn(view, light_of(frame), targets, near, with_level=False) as (pixels, z):
+            drawn = np.flatnonzero(z < 1)
+            depths = metres(z.flat[drawn], near)
+            shown = np.unravel_index(drawn[is_in_front := depths < depth.flat[drawn]], depth.shape)
+            colour[shown], depth[shown] = pixels[shown][:, :3], depths[is_in_front]
+        return replace(frame, colour=colour, depth=depth)
 
     def _bare_frame(self, view: View, lighting: Lighting, near: float) -> Frame:
         with self._drawn(_to_clip(view, near), view.eye, view.size, lighting) as (pixels, z):

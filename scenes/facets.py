@@ -1,8 +1,6 @@
 """Turns a textured model into facets of one colour each, which both pixelbank methods draw alike."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from gazecast.assets.parts import CUTOFF, Wrap
 from gazecast.scenes.level import Level
@@ -37,6 +35,8 @@ def coloured_facets(model: Level, positions: np.ndarray) -> tuple[np.ndarray, np
 
 def outward_shells(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Winds every closed shell outwards. Returns the corners, and whether each facet is part of such a shell."""
+    from scipy.sparse import coo_array, csgraph
+
     starts = np.unique(corners.reshape(-1, 3) + 0.0, axis=0, return_inverse=True)[1].reshape(-1, 3)
     ends, count = np.roll(starts, -1, axis=1), starts.max() + 1
     edges, twins = (starts * count + ends).ravel(), (ends * count + starts).ravel()
@@ -44,7 +44,9 @@ def outward_shells(corners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     first, last = (np.searchsorted(edges, twins, side, sorter=order) for side in ("left", "right"))
     has_twin = last > first
     facets, neighbours = np.flatnonzero(has_twin) // 3, order[first[has_twin]] // 3
-    _, shells = connected_components(coo_array((np.ones(len(facets)), (facets, neighbours)), (len(corners),) * 2))
+    _, shells = csgraph.connected_components(
+        coo_array((np.ones(len(facets)), (facets, neighbours)), (len(corners),) * 2)
+    )
     leaks = np.bincount(shells, (last - first != 1).reshape(-1, 3).any(axis=1))
     inside_out = np.bincount(shells, np.linalg.det(corners.astype(np.float64)))[shells] < 0
     return np.where(inside_out[:, None, None], corners[:, ::-1], corners), leaks[shells] == 0

@@ -50,13 +50,13 @@ class Figure:
         return replace(self, corners=corners, turn_deg=(self.turn_deg + degrees) % 360) if degrees else self
 
     @classmethod
-    def from_model(cls, model: Level, to_figure: np.ndarray, posture: Posture = "standing") -> Self:
+    def from_model(cls, model: Level, to_figure: np.ndarray) -> Self:
         """Takes a model's triangles, moved by a 3 x 4 matrix from its `positions` to the figure's frame."""
         corners, colours = coloured_facets(model, model.positions @ to_figure[:, :3].T + to_figure[:, 3])
         if not len(corners):
             raise InputError(f"The figure {model.name} is wholly transparent. Give its materials an alpha of 1.")
         corners, closed = outward_shells(corners)
-        return cls(corners, colours, closed, posture)
+        return cls(corners, colours, closed)
 
     @property
     def bounds(self) -> np.ndarray:
@@ -86,7 +86,8 @@ def default_figure(posture: Posture = "standing") -> Figure:
     """The bundled figure, 1.8 m tall when it stands."""
     _check_posture(posture)
     model = Level.from_parts([build_figure(posture)], name="figure")
-    return Figure.from_model(model, np.column_stack([np.eye(3), model.origin]), posture)
+    corners, colours = coloured_facets(model, model.positions + model.origin)
+    return Figure(corners, colours, np.ones(len(corners), bool), posture)
 
 
 def posture_names(given: str | Sequence[str]) -> tuple[Any, ...]:

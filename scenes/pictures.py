@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from typing import IO
 
 import numpy as np
-from PIL import ExifTags, Image, ImageOps
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from gazecast.maps.errors import InputError
 
@@ -40,7 +41,7 @@ def picture_shape(path: str | PathLike[str]) -> tuple[int, int]:
 def opened_picture(path: str | PathLike[str]) -> Iterator[Image.Image]:
     too_large = InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels. Reduce it.")
     try:
-        with Image.open(path, formats=picture_formats()) as stored:
+        with open_picture(path) as stored:
             if stored.width * stored.height > MAX_PIXELS:
                 raise too_large
             yield stored
@@ -51,9 +52,11 @@ def opened_picture(path: str | PathLike[str]) -> Iterator[Image.Image]:
         raise InputError(f"{path} cannot be read: {cause}.") from None
 
 
-def picture_formats() -> list[str]:
-    Image.init()
-    return [name for name in Image.ID if name != "EPS"]  # Pillow would start Ghostscript for it.
+def open_picture(source: str | PathLike[str] | IO[bytes]) -> Image.Image:
+    if (image := Image.open(source)).format == "EPS":  # Pillow would start Ghostscript to read it.
+        image.close()
+        raise UnidentifiedImageError
+    return image
 
 
 def eight_bit(image: Image.Image) -> Image.Image:

@@ -6,9 +6,9 @@ from typing import TypeAlias
 
 import cv2
 import numpy as np
-from scipy.ndimage import distance_transform_edt
 
 from gazecast.maps.errors import InputError
+from gazecast.maps.nearest import nearest_marked
 
 Views: TypeAlias = np.ndarray | Sequence[np.ndarray]
 """uint8 RGB or RGBA, or several of those."""
@@ -113,7 +113,5 @@ def _is_turned_patch(view: np.ndarray) -> bool:
 
 def _continued(view: np.ndarray) -> np.ndarray:
     """At each pixel, the colour of the nearest of the target's own."""
-    rows, columns = distance_transform_edt(
-        view[..., 3] < view[..., 3].max(), return_distances=False, return_indices=True
-    )
-    return view[rows, columns, :3]
+    is_own = view[..., 3] == view[..., 3].max()
+    return view[is_own, :3][nearest_marked(is_own)[1]]

@@ -12,7 +12,7 @@ from typing import TypeVar
 import numpy as np
 from PIL import Image, JpegImagePlugin
 
-from gazecast.scenes.pictures import eight_bit, picture_formats
+from gazecast.scenes.pictures import eight_bit, open_picture
 
 LONGEST_SIDE = 4096
 TOTAL_BYTES = 200_000_000
@@ -62,7 +62,7 @@ def _open(source: Source) -> Image.Image:
         return JpegImagePlugin.JpegImageFile(io.BytesIO(content))
     if content.startswith(b"\x01\xda") and content[10:12] == b"\x00\x02":
         return _sgi_with_alpha(content)
-    return Image.open(io.BytesIO(content), formats=picture_formats())
+    return open_picture(io.BytesIO(content))
 
 
 def _sgi_with_alpha(content: bytes) -> Image.Image:

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from pydantic import Field
-from scipy import ndimage
 
 from gazecast.maps.checks import as_map, checked_start
 from gazecast.maps.compiled import kernel
@@ -132,7 +132,7 @@ class Observer:
         self._move(np.ones(2), np.array([x, y], float))
         self._unshifted += np.divide((y, x), self._map.cell[::-1])
         if (cells := self._unshifted.round()).any():
-            self._left = ndimage.shift(self._left, cells, order=0, cval=1)
+            self._left = scipy.ndimage.shift(self._left, cells, order=0, cval=1)
             self._unshifted -= cells
 
     def step(self, seconds: float) -> list[Fixation]:
