@@ -78,12 +78,12 @@ def _batches(
         )
         return sightings[:seen], words[:used]
 
-    return list(in_parallel(measure, _shares(cells, len(figure.corners))))
+    return list(in_parallel(measure, _shares(cells, left + right, len(figure.corners))))
 
 
-def _shares(cells: np.ndarray, facets: int) -> list[np.ndarray]:
-    """Splits figures into batches of about equal cost, the largest figures first."""
-    order = np.argsort(-cells, kind="stable")
+def _shares(cells: np.ndarray, across: np.ndarray, facets: int) -> list[np.ndarray]:
+    """Splits figures into batches of about equal cost, from left to right, so that the frame under them stays in cache."""
+    order = np.argsort(across, kind="stable")
     cost = np.cumsum(cells[order] + CELLS_PER_FACET * facets)
     whole = cost[-1] if len(cost) else 0
     count = max(8 * THREADS, whole // CELLS_PER_BATCH)
