@@ -88,10 +88,12 @@ def measure(words: list[str], scratch: Path) -> tuple[Row, Row]:
         "Ratio": f"{each * visible / seconds['pixelbank']:,.0f}",
         "Agree": f"{np.all(same, axis=0).sum() / len(sample):.0%}",
     }
+    wall = median(own["wall"] for own in runs)
     process = {
         "Waypoints": f"{runs[0]['waypoints']:,}",
         **{stage: f"{value:.2f}" for stage, value in seconds.items()},
-        "Process": f"{median(each['wall'] for each in runs):.1f}",
+        "Process": f"{wall:.1f}",
+        "In reference figures": f"{wall / each:.0f}",
         "Peak MB": f"{max(each['megabytes'] for each in runs):,.0f}",
         "Next view": f"{float(again):.2f}",
     }

@@ -1,11 +1,9 @@
-"""Times the AUC against scikit-learn, fixation detection against pymovements, and both commands.
+"""Times the AUC against scikit-learn, and fixation detection against pymovements.
 
 ./run benchmark scoring
 """
 
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 import polars as pl
@@ -13,14 +11,10 @@ import pymovements
 from sklearn.metrics import roc_auc_score
 
 import gazecast
-from benchmarks.timing import Row, command, print_table, side_by_side
+from benchmarks.inputs import RANDOM, recording
+from benchmarks.timing import Row, compared, print_table, side_by_side
 
 PPD = 48
-RANDOM = np.random.default_rng(0)
-
-
-def compared(ours: float, theirs: float) -> Row:
-    return {"gazecast, ms": f"{1000 * ours:.2f}", "Peer, ms": f"{1000 * theirs:.1f}", "Ratio": f"{theirs / ours:.0f}"}
 
 
 def area(values: np.ndarray, count: int) -> Row:
@@ -30,18 +24,6 @@ def area(values: np.ndarray, count: int) -> Row:
     jobs = partial(gazecast.auc, values, x, y), partial(roc_auc_score, fixated.ravel(), values.ravel())
     assert abs(jobs[0]() - jobs[1]()) < 1e-9
     return compared(*side_by_side(*jobs))
-
-
-def recording(count: int, rate: float) -> dict[str, np.ndarray]:
-    """Fixations of 150 to 450 ms with saccades of 30 ms between them, and a little noise."""
-    t_ms = np.arange(count) * 1000 / rate
-    ends = np.cumsum(RANDOM.uniform(180, 480, int(t_ms[-1] / 180) + 2))
-    corners = np.column_stack([ends - 30, ends]).ravel()
-    x, y = (
-        np.interp(t_ms, corners, RANDOM.uniform(0, side, len(ends) + 1).repeat(2)[1:-1]) + RANDOM.normal(0, 0.1, count)
-        for side in (1920, 1200)
-    )
-    return {"t_ms": t_ms, "x": x.round(2), "y": y.round(2)}
 
 
 def detection(count: int, rate: float) -> Row:
@@ -68,27 +50,6 @@ def detection(count: int, rate: float) -> Row:
     return compared(own, whole) | {"Peer's last step, ms": f"{1000 * part:.1f}", "Ratio to that": f"{part / own:.1f}"}
 
 
-def commands(folder: Path, salience: np.ndarray) -> dict[str, Row]:
-    jobs: dict[str, list[object]] = {}
-    for count in (5000, 1_000_000, 10_000_000):
-        pl.DataFrame(recording(count, 500)).write_csv(folder / f"{count}.csv")
-        jobs[f"`fixations`, {count:,} samples"] = ["fixations", folder / f"{count}.csv"]
-    (folder / "maps").mkdir()
-    for count in (16, 160):
-        for number in range(count):
-            np.save(folder / f"maps/{number}.npy", np.roll(salience, 10 * number, axis=1))
-        y, x = RANDOM.integers(0, salience.shape, (300 * count, 2)).T
-        rows = np.arange(len(x))
-        gazecast.Fixations({"image": rows // 300, "subject": rows % 20, "x": x, "y": y}).save(folder / f"{count}.csv")
-        words = ["score", folder / f"{count}.csv", "--maps", f"salience={folder / 'maps'}"]
-        jobs[f"`score`, {count} pictures of 1920 x 1200"] = words
-    results = {}
-    for name, words in jobs.items():
-        seconds, megabytes = sorted(command(*words, "--ppd", PPD, "-o", folder / "out") for _ in range(3))[1]
-        results[name] = {"Seconds": f"{seconds:.1f}", "Peak MB": f"{megabytes:,.0f}"}
-    return results
-
-
 def main() -> None:
     maps = gazecast.map_view(gazecast.demo_level(), gazecast.DEMO_VIEW)
     salience = gazecast.blur(maps.salience, PPD)
@@ -104,8 +65,6 @@ def main() -> None:
     )
     sizes = (1_000_000, 500), (1_000_000, 2000), (1_000_000, 60), (5000, 500)
     print_table("Detection, against pymovements", {f"{n:,} samples at {hz:,} Hz": detection(n, hz) for n, hz in sizes})
-    with TemporaryDirectory() as folder:
-        print_table("Whole command", commands(Path(folder), maps.salience))
 
 
 if __name__ == "__main__":

@@ -5,11 +5,9 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import gazecast
-from benchmarks.timing import Row, command, print_table, side_by_side
+from benchmarks.timing import Row, print_table, side_by_side
 from gazecast.assets.figure import POSTURES
 
 
@@ -46,14 +44,6 @@ def main() -> None:
         own, salience = side_by_side(job, partial(gazecast.salience, result.frame.colour, view.ppd), repeats=3)
         rows[name] = {"ms": f"{1000 * own:,.0f}", "In salience maps": f"{own / salience:.1f}"}
     print_table("The demo town at 1920 x 1200", rows)
-    with TemporaryDirectory() as scratch:
-        folder, rows = result.save(Path(scratch) / "town").parent, {}
-        for count in (20, 1000, 10_000):
-            seconds, peak = sorted(
-                command("search", folder, "--observers", count, "-o", folder / "out") for _ in range(3)
-            )[1]
-            rows[f"`search`, {count:,} observers"] = {"Seconds": f"{seconds:.1f}", "Peak MB": f"{peak:,.0f}"}
-        print_table("Whole command", rows)
 
 
 if __name__ == "__main__":

@@ -17,7 +17,6 @@ import gazecast
 from benchmarks.timing import Row, print_table
 from gazecast.maps.progress import silent
 from gazecast.scenes.demo import save_demo_level
-from gazecast.sim.result import PARTS
 
 SIZE, FIRST = (960, 600), 50
 STUDY = """
@@ -70,7 +69,7 @@ def main() -> None:
     for name, keep, words in (
         ("No outputs", [], ()),
         ("No outputs, one worker", [], ("--workers", "1")),
-        ("All outputs", list(PARTS), ()),
+        ("Pictures, placements and a report", ["pictures", "placements", "report"], ()),
     ):
         with TemporaryDirectory() as scratch:
             save_demo_level((folder := Path(scratch)) / "town.glb")

@@ -1,5 +1,6 @@
 """What the benchmarks share."""
 
+import os
 import subprocess
 import sys
 import time
@@ -28,10 +29,14 @@ def side_by_side(*jobs: Callable[[], object], repeats: int = 5) -> list[float]:
     return [median(own[1:]) for own in times]
 
 
-def command(*words: object) -> tuple[float, float]:
+def compared(ours: float, theirs: float) -> Row:
+    return {"gazecast, ms": f"{1000 * ours:.1f}", "Peer, ms": f"{1000 * theirs:,.0f}", "Ratio": f"{theirs / ours:.0f}"}
+
+
+def command(*words: object, **environment: str) -> tuple[float, float]:
     """The seconds and peak megabytes of one whole gazecast process. Linux and macOS only."""
     launch = [sys.executable, "-S", "-c", LAUNCHER, sys.executable, "-m", "gazecast", *map(str, words)]
-    done = subprocess.run(launch, capture_output=True, text=True)
+    done = subprocess.run(launch, capture_output=True, text=True, env=os.environ | environment)
     if done.returncode:
         sys.exit(done.stderr)
     seconds, peak = map(float, done.stdout.split())

@@ -37,3 +37,10 @@ def pyramid(finest: np.ndarray, first: int, last: int) -> dict[int, np.ndarray]:
 def stretched(level: np.ndarray, like: np.ndarray) -> np.ndarray:
     """A coarse level interpolated to the size of a finer one."""
     return cv2.resize(level, like.shape[1::-1])
+
+
+def reduced_to(values: np.ndarray, longest_side: int) -> np.ndarray:
+    """Never enlarged."""
+    scale = min(longest_side / max(values.shape[:2]), 1)
+    size = scaled_size(values, scale)
+    return cv2.resize(values, size, interpolation=cv2.INTER_AREA)

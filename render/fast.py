@@ -82,7 +82,7 @@ def _batches(
 
 
 def _shares(cells: np.ndarray, across: np.ndarray, facets: int) -> list[np.ndarray]:
-    """Splits figures into batches of about equal cost, from left to right, so that the frame under them stays in cache."""
+    """Batches of about equal cost, from left to right, so that the frame under their figures stays in cache."""
     order = np.argsort(across, kind="stable")
     cost = np.cumsum(cells[order] + CELLS_PER_FACET * facets)
     whole = cost[-1] if len(cost) else 0

@@ -19,6 +19,7 @@ Result = TypeVar("Result")
 Size = tuple[int, int]
 
 OFFSCREEN_MODULE = "p3headlessgl" if sys.platform == "linux" else "pandagl"
+GROWTH = 128
 NO_OPENGL = (
     "No OpenGL context could be made. No GPU is needed, but Linux needs EGL and Mesa: "
     "`apt-get install libegl1 libgl1 libgl1-mesa-dri` or `dnf install mesa-libEGL mesa-libGL mesa-dri-drivers`."
@@ -75,8 +76,13 @@ class Offscreen:
                 self._thread.close()
 
     def _draw(self, scene: core.NodePath, size: Size) -> tuple[np.ndarray, np.ndarray]:
-        if self._buffer is None or tuple(self._buffer.size) != size:
-            self._resize(size)
+        # A part of one buffer serves all sizes: making buffers again and again fragments the heap without bound.
+        if self._buffer is None or (np.array(self._buffer.size) < size).any():
+            self._grow(size)
+        assert self._buffer is not None
+        # A little more, since Panda3D turns the fractions into pixels in float32.
+        right, top = np.minimum(np.add(size, 0.25) / self._buffer.size, 1)
+        self._region.dimensions = 0, right, 0, top
         before = self._z.image_modified
         self._camera.node().scene = scene
         self._engine.render_frame()
@@ -86,20 +92,25 @@ class Offscreen:
         colour = np.frombuffer(self._colour.get_ram_image(), np.uint8).reshape(*size[::-1], 4)
         return colour, np.frombuffer(self._z.get_ram_image(), np.float32).reshape(size[::-1])
 
-    def _resize(self, size: Size) -> None:
+    def _grow(self, size: Size) -> None:
+        sides = -(-np.array(size) // GROWTH) * GROWTH
         if self._buffer is not None:
+            sides = np.maximum(sides, self._buffer.size)
             self._engine.remove_window(self._buffer)
-        self._buffer = self._make_buffer(size, self._host)
+        self._buffer = self._make_buffer(tuple(sides.tolist()), self._host)
         if self._buffer is None:
             raise self._cannot_draw(size)
         output = core.GraphicsOutput
         for texture, plane in ((self._colour, output.RTP_color), (self._z, output.RTP_depth)):
             texture.auto_texture_scale = core.ATS_none
             self._buffer.add_render_texture(texture, output.RTM_copy_ram, plane)
-        self._buffer.set_clear_color((0, 0, 0, 0))
-        self._buffer.set_clear_color_active(True)
-        self._buffer.set_clear_depth_active(True)
-        self._buffer.make_display_region().camera = self._camera
+        self._buffer.disable_clears()
+        self._region = self._buffer.make_display_region()
+        self._region.camera = self._camera
+        self._region.set_clear_color((0, 0, 0, 0))
+        self._region.set_clear_color_active(True)
+        self._region.set_clear_depth_active(True)
+        self._buffer.set_overlay_display_region(self._region)  # The part that is copied to the textures.
 
     def _make_buffer(self, size: Size, host: core.GraphicsOutput | None) -> core.GraphicsOutput:
         properties = core.FrameBufferProperties()

@@ -7,6 +7,7 @@ import numpy as np
 
 from gazecast.maps import lanes
 from gazecast.maps.lanes import WIDTH
+from gazecast.maps.nearest import nearest_marked
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.pyramid import scaled_size
 from gazecast.render.rasteriser import CELL, PROJECTED, project, rasterise
@@ -47,9 +48,7 @@ def standing_sizes(frame: Frame, pixelbank: Pixelbank) -> np.ndarray:
     left, top, right, bottom = pixelbank.boxes[order].T
     cells = (top + bottom - 1) * grid.shape[0] // (2 * height), (left + right - 1) * grid.shape[1] // (2 * width)
     grid[cells] = STANDING_HEIGHT * frame.projection[1, 1] * height / 2 / pixelbank.placements["depth"][order]
-    is_empty = (grid == 0).view(np.uint8)
-    _, nearest = cv2.distanceTransformWithLabels(is_empty, cv2.DIST_L2, 5, labelType=cv2.DIST_LABEL_PIXEL)
-    sizes = cv2.resize(grid[grid > 0][nearest - 1], frame.size, interpolation=cv2.INTER_NEAREST_EXACT)
+    sizes = cv2.resize(grid[grid > 0][nearest_marked(grid > 0)[1]], frame.size, interpolation=cv2.INTER_NEAREST_EXACT)
     return np.multiply(sizes, pixelbank.greatest(np.ones(len(order))), out=sizes)
 
 

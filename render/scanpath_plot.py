@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from gazecast.maps.pyramid import scaled_size
+from gazecast.maps.pyramid import reduced_to
 from gazecast.render.encoding import jpeg
 from gazecast.render.heat import MARK, heat_picture
 
@@ -15,7 +15,7 @@ BLACK, WHITE, FIGURE = (0, 0, 0), (255, 255, 255), (90, 255, 120)
 
 def page_jpeg(picture: np.ndarray) -> bytes:
     """The picture as a JPEG of a size for a page."""
-    return jpeg(_reduced(picture))
+    return jpeg(reduced_to(picture, LONGEST_SIDE))
 
 
 def scanpath_picture(
@@ -26,9 +26,9 @@ def scanpath_picture(
     ppd: float,
 ) -> np.ndarray:
     """uint8 RGB: the map, dots for the first fixations, the first observer's path, and any figures."""
-    drawing = _reduced(picture).copy()
+    drawing = reduced_to(picture, LONGEST_SIDE).copy()
     if values.any():
-        drawing = heat_picture(drawing, _reduced(values) / values.max(), "")
+        drawing = heat_picture(drawing, reduced_to(values, LONGEST_SIDE) / values.max(), "")
     zoom = drawing.shape[1] / picture.shape[1]
     dots = np.concatenate(paths[:MOST_DOTS])[:MOST_DOTS, :2] * zoom
     for dot in dots.round().astype(int).tolist():
@@ -55,9 +55,3 @@ def _label(drawing: np.ndarray, text: str, middle: Sequence[int], colour: tuple[
             drawing, text, np.add(corner, shift).tolist(), cv2.FONT_HERSHEY_SIMPLEX, 0.42, BLACK, 1, cv2.LINE_AA
         )
     cv2.putText(drawing, text, corner, cv2.FONT_HERSHEY_SIMPLEX, 0.42, colour, 1, cv2.LINE_AA)
-
-
-def _reduced(values: np.ndarray) -> np.ndarray:
-    scale = min(LONGEST_SIDE / max(values.shape[:2]), 1)
-    size = scaled_size(values, scale)
-    return cv2.resize(values, size, interpolation=cv2.INTER_AREA)

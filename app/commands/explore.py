@@ -17,7 +17,6 @@ def explore(
     walking: WalkerOptions,
 ) -> None:
     """Walk a level, and write its waypoints, their links and a plan."""
-    from gazecast.scenes.plausibility import doubts
     from gazecast.sim.folders import check_folder, whole_result
 
     starts = opt.points(start, "--start")
@@ -33,5 +32,5 @@ def explore(
             waypoints.save(folder / "waypoints.csv")
             waypoints.save_links(folder / "links.csv")
             gazecast.save_plan(level, waypoints, folder / "plan.png")
-    tell([*doubts(level), *waypoints.notes])
+    tell(waypoints.notes)
     print(f"{len(waypoints):,} waypoints and {len(waypoints.links):,} links. Plan: {out / 'plan.png'}")

@@ -8,6 +8,7 @@ import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands import recording_options as rec
 from gazecast.commands.console import progress_display, tell
+from gazecast.maps.spelling import counted
 
 FILE = "fixations.csv"
 
@@ -50,4 +51,4 @@ def fixations(
         found.save(folder / FILE)
     tell(found.notes)
     scale = f" at {ppd:.4g} pixels per degree" if geometry.distance else ""
-    print(f"{len(found):,} {'fixation' if len(found) == 1 else 'fixations'}{scale} in {out / FILE}")
+    print(f"{counted(len(found), 'fixation')}{scale} in {out / FILE}")

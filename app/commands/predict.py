@@ -9,8 +9,10 @@ from typer import Argument, Option
 import gazecast
 from gazecast.commands import options as opt
 from gazecast.commands.console import progress_display
+from gazecast.maps.spelling import counted
 
 ENDINGS = ".npy", ".preview.png"
+PREVIEW_SIDE = 2048
 
 
 class Model(StrEnum):
@@ -32,6 +34,7 @@ def predict(
     """Make a map from each picture alone."""
     import numpy as np
 
+    from gazecast.maps.pyramid import reduced_to
     from gazecast.maps.threads import in_parallel
     from gazecast.render.encoding import png
     from gazecast.render.heat import heat_picture
@@ -50,8 +53,9 @@ def predict(
             values = picture_map(model, picture, ppd, targets[image](), fitted_model)
             array_path, preview_path = (folder / (image.stem + ending) for ending in ENDINGS)
             np.save(array_path, values)
-            preview_path.write_bytes(png(heat_picture(picture, values, model)))
+            shown = reduced_to(picture, PREVIEW_SIDE), reduced_to(values, PREVIEW_SIDE)
+            preview_path.write_bytes(png(heat_picture(*shown, model)))
 
         for done, _ in enumerate(in_parallel(write, images), 1):
             progress("Predicting", done, len(images))
-    print(f"{len(images):,} {model} {'map' if len(images) == 1 else 'maps'} in {out}")
+    print(f"{counted(len(images), f'{model} map')} in {out}")

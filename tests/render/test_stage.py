@@ -6,6 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from gazecast import UNLIT, GazecastError, InputError, Lighting, Target, View, render_frame
 from gazecast.assets.parts import Material, Part
@@ -153,3 +155,10 @@ def test_a_forked_process_is_told_to_spawn(monkeypatch):
     monkeypatch.setattr("os.getpid", lambda: -1)
     with pytest.raises(GazecastError, match="spawn"):
         middle(level)
+
+
+@given(st.tuples(st.integers(16, 700), st.integers(16, 700)))
+def test_a_frame_of_any_size_fills_just_its_part_of_the_buffer(size):
+    ground, view = floor(-9, 2, 9, 30), northward(size)
+    depth = render_frame(level_of(ground), view).depth
+    assert (~np.isclose(depth, cast(ground.positions[ground.triangles], view), 1e-3)).mean() < 0.002
