@@ -1,5 +1,6 @@
 """The `gazecast` command."""
 
+import io
 import logging
 import signal
 import sys
@@ -70,6 +71,8 @@ def main() -> None:
     # Pillow's "Image size" warning speaks of an attack, where gazecast has limits of its own.
     warnings.filterwarnings("ignore", "Image size")
     logging.getLogger("bs4").setLevel(logging.ERROR)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A name may hold letters that the terminal's encoding lacks.
+        sys.stdout.reconfigure(errors="backslashreplace")
     told.clear()
     collect_seldom()
     try:

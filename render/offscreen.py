@@ -4,11 +4,12 @@ import atexit
 import os
 import sys
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import cache
-from multiprocessing.pool import ThreadPool
-from threading import Lock
-from typing import TypeVar
+from queue import SimpleQueue
+from threading import Lock, Thread
+from typing import Any, TypeVar
 
 import numpy as np
 from panda3d import core
@@ -40,7 +41,10 @@ class Offscreen:
     """
 
     def __init__(self) -> None:
-        self._process, self._thread = os.getpid(), ThreadPool(1) if sys.platform == "linux" else None
+        self._process, self._jobs = os.getpid(), SimpleQueue[tuple[Callable[[], Any], Future[Any]]]()
+        if sys.platform == "linux":
+            # An executor takes no work at exit, and multiprocessing's pool starts a process from Python 3.14 on.
+            Thread(target=self._serve, daemon=True).start()
         self._engine, self._lent = core.GraphicsEngine(), Lock()
         self._buffer: core.GraphicsOutput | None = None
         self._colour, self._z = core.Texture("colour"), core.Texture("z")
@@ -57,7 +61,19 @@ class Offscreen:
     def _with_context(self, work: Callable[[], Result]) -> Result:
         if os.getpid() != self._process:
             raise GazecastError(FORKED)
-        return self._thread.apply(work) if self._thread else work()
+        if sys.platform != "linux":
+            return work()
+        self._jobs.put((work, answer := Future[Result]()))
+        return answer.result()
+
+    def _serve(self) -> None:
+        while True:
+            work, answer = self._jobs.get()
+            try:
+                answer.set_result(work())
+            except Exception as error:  # noqa: BLE001  The caller raises it.
+                answer.set_exception(error)
+            del work, answer
 
     def _open(self) -> str:
         self._pipe = _make_pipe()
@@ -72,8 +88,6 @@ class Offscreen:
     def _close(self) -> None:
         if os.getpid() == self._process:
             self._with_context(self._engine.remove_all_windows)
-            if self._thread:
-                self._thread.close()
 
     def _draw(self, scene: core.NodePath, size: Size) -> tuple[np.ndarray, np.ndarray]:
         # A part of one buffer serves all sizes: making buffers again and again fragments the heap without bound.
@@ -128,9 +142,13 @@ class Offscreen:
         return GazecastError(f"{self.renderer} cannot draw {size[0]} x {size[1]} pixels. Choose a smaller --size.")
 
 
+def egl_log() -> core.NotifyCategory:
+    """With no display, EGL warns about its first try and then succeeds with its second."""
+    return core.Notify.ptr().get_category(":display:egldisplay")
+
+
 def _make_pipe() -> core.GraphicsPipe | None:
-    # With no display, EGL warns about its first try and then succeeds with its second.
-    log = core.Notify.ptr().get_category(":display:egldisplay")
+    log = egl_log()
     severity, log.severity = log.severity, core.NS_error
     pipe = core.GraphicsPipeSelection.get_global_ptr().make_module_pipe(OFFSCREEN_MODULE)
     log.severity = severity

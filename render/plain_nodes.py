@@ -9,20 +9,29 @@ from gazecast.render.nodes import attach_triangles, sampler_of, texture_of, tria
 from gazecast.scenes.figure import FIGURE_MAKERS, Figure, default_figure
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
+from gazecast.scenes.readers.nodepath import REPEAT_TAG
 
 PASSABLE, NO_WALK = "gazecast-passable", "gazecast-no-walk"
 """The names of the nodes above the triangles that a level marks so."""
 
 
 def level_model(level: Level) -> core.NodePath:
-    """The level, in metres. Each material has a node, and the node's position is the level's `origin`."""
+    """The level, in metres. Each material has a node for each side, and the top node's position is the level's `origin`."""
     expect(level, Level, "load_level(path)")
     root = _root(level.name)
     root.set_pos(*level.origin)
+    # A front wins where it coincides with a back, as a ceiling does with the floor above.
+    fronts, backs, groups = root.attach_new_node("fronts"), root.attach_new_node("backs"), core.NodePath("groups")
+    fronts.set_two_sided(False)
+    backs.set_attrib(core.CullFaceAttrib.make_reverse())
+    backs.set_depth_offset(-1)
+    backs.set_tag(REPEAT_TAG, "")
+    groups.instance_to(fronts)
+    groups.instance_to(backs)
     textures = {id(picture): texture_of(picture[::-1, :, [2, 1, 0, 3]]) for picture in level.textures}
     kinds = level.passable + 2 * level.no_walk
     for kind in np.unique(kinds):
-        group = root.attach_new_node(PASSABLE if kind & 1 else "solid").attach_new_node(
+        group = groups.attach_new_node(PASSABLE if kind & 1 else "solid").attach_new_node(
             NO_WALK if kind & 2 else "floor"
         )
         for material, rows in triangles_by_material(level):

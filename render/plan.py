@@ -56,11 +56,12 @@ class Storey:
     rows: np.ndarray
     low: float
     high: float
+    usual: float
 
     @property
     def label(self) -> str:
-        low, high = (f"{round(height, 1) + 0.0:g}" for height in (self.low, self.high))
-        return f"z = {low} m" if low == high else f"z = {low} to {high} m"
+        low, high, usual = (f"{round(height, 1) + 0.0:g}" for height in (self.low, self.high, self.usual))
+        return f"z = {low} m" if low == high else f"z = {low} to {high} m, median {usual}"
 
 
 def storeys(waypoints: Waypoints) -> list[Storey]:
@@ -81,7 +82,7 @@ def storeys(waypoints: Waypoints) -> list[Storey]:
         uppers = uppers[~around]
     numbers = np.digitize(z, np.sort(floors) - STOREY_HEIGHT / 2)
     groups = (np.flatnonzero(numbers == number) for number in range(len(floors) + 1))
-    return [Storey(rows, float(z[rows].min()), float(z[rows].max())) for rows in groups if len(rows)]
+    return [Storey(rows, *np.percentile(z[rows], (0, 100, 50)).tolist()) for rows in groups if len(rows)]
 
 
 def draw_storeys(

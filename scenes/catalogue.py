@@ -43,7 +43,8 @@ def maps_for(names: Sequence[str], source: Source, label: str) -> list[Entry]:
         folder, layer = named.groups()
     entries = []
     for path in _paths(names, Path(folder), (*ARRAY_SUFFIXES, *PICTURE_SUFFIXES), "maps.npz", "map"):
-        load = partial(load_map, path, layer or (label if path.name == "maps.npz" else None))
+        remedy = "Write NAME=DIR:MAP to choose one."
+        load = partial(load_map, path, layer or (label if path.name == "maps.npz" else None), remedy)
         entries.append(Entry(str(path), load))
     return entries
 

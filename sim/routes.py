@@ -9,8 +9,11 @@ from scipy.sparse.csgraph import connected_components, dijkstra
 
 from gazecast.maps.errors import InputError
 from gazecast.render.plan import STOREY_HEIGHT
+from gazecast.scenes.level import Level
 from gazecast.scenes.waypoints import Waypoints, spelt
-from gazecast.sim.explorer.starts import SUNKEN
+from gazecast.sim.explorer.explore import PERSON
+from gazecast.sim.explorer.obstacles import obstacles_of
+from gazecast.sim.explorer.starts import SUNKEN, floor_under
 
 REACH = 2.0
 """Metres in plan, beyond a step, within which a stop needs a waypoint."""
@@ -27,7 +30,7 @@ class Way(NamedTuple):
     points: np.ndarray
 
 
-def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = None) -> Way:
+def route(level: Level, waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = None) -> Way:
     """The shortest way through some world points. `costs` weigh each one's metres."""
     if not len(waypoints.links):
         raise InputError("A route needs the links of a walk, which a table of waypoints lacks. Leave that table out.")
@@ -36,7 +39,7 @@ def route(waypoints: Waypoints, stops: np.ndarray, costs: np.ndarray | None = No
     weights = lengths if costs is None else lengths * (costs[first] + costs[second]) / 2
     graph = csr_array((weights, (first, second)), shape=(len(waypoints),) * 2)
     graph += graph.T
-    ends = _joined(waypoints, stops, connected_components(graph)[1])
+    ends = _joined(level, waypoints, stops, connected_components(graph)[1])
     stretches = [Way(np.array(ends[:1]), waypoints.points[ends[:1]])]
     for start, end in pairwise(ends):
         left, towards_end = dijkstra(graph, indices=end, return_predecessors=True)
@@ -76,9 +79,9 @@ def _straight(waypoints: Waypoints, graph: csr_array, row: int, goal: int, budge
     return Way(np.array(rows), points)
 
 
-def _joined(waypoints: Waypoints, stops: np.ndarray, regions: np.ndarray) -> list[int]:
+def _joined(level: Level, waypoints: Waypoints, stops: np.ndarray, regions: np.ndarray) -> list[int]:
     """A waypoint for each stop, all in one region. A stop that lies in a crate gets one beside the crate."""
-    choices = [_waypoints_under(waypoints, stop) for stop in stops]
+    choices = [_waypoints_under(level, waypoints, stop) for stop in stops]
     shared = regions[choices[0]]
     for stop, rows in zip(stops, choices, strict=True):
         if not len(shared := shared[np.isin(shared, regions[rows])]):
@@ -88,12 +91,17 @@ def _joined(waypoints: Waypoints, stops: np.ndarray, regions: np.ndarray) -> lis
     return [int(rows[regions[rows] == shared[0]][0]) for rows in choices]
 
 
-def _waypoints_under(waypoints: Waypoints, point: np.ndarray) -> np.ndarray:
+def _waypoints_under(level: Level, waypoints: Waypoints, point: np.ndarray) -> np.ndarray:
     """The rows of those that could stand for a point on their floor or above it, the nearest first."""
     offsets = point - waypoints.points
     aside, drop = np.hypot(offsets[:, 0], offsets[:, 1]), offsets[:, 2]
-    if not len(rows := np.flatnonzero((aside <= REACH + waypoints.step) & (drop >= -SUNKEN))):
-        raise InputError(f"No waypoint lies at or below {spelt(point)}. `gazecast explore` draws a plan.")
+    floor = floor_under(obstacles_of(level), PERSON.body, point - level.origin)
+    deepest = np.inf if floor is None else point[2] - level.origin[2] - floor + STOREY_HEIGHT
+    if not len(rows := np.flatnonzero((aside <= REACH + waypoints.step) & (drop >= -SUNKEN) & (drop < deepest))):
+        raise InputError(
+            f"No waypoint lies on the floor at or below {spelt(point)}, so there is no way on foot to it from where "
+            "the walk starts. `gazecast explore` draws a plan."
+        )
     rows = rows[np.argsort(aside[rows] + np.abs(drop[rows]) / 2, kind="stable")]
     return rows[np.abs(drop[rows] - drop[rows[0]]) < STOREY_HEIGHT]
 

@@ -43,4 +43,4 @@ class StoredView:
         return cls(folder, view, Frame(colour, depth, view.matrix, view.projection), sights, numbers[..., 0])
 
     def layer(self, name: str) -> np.ndarray:
-        return load_map(self.folder / "maps.npz", name)
+        return load_map(self.folder / "maps.npz", name, "In a sweep, add it to `keep`.")

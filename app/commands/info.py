@@ -34,5 +34,5 @@ def info(
     for axis, start, end in zip("xyz", low, high, strict=True):
         print(f"  {axis} from {start:.2f} to {end:.2f} m")
     for title, items in lists.items():
-        if items:
+        if any(items):
             print(f"{title.replace('_', ' ').capitalize()}:", *filter(None, items), sep="\n  ")

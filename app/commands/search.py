@@ -8,7 +8,7 @@ from typer import Argument, Option
 
 import gazecast
 from gazecast.commands import options as opt
-from gazecast.commands.console import print_table, progress_display
+from gazecast.commands.console import print_table, progress_display, tell
 from gazecast.maps.spelling import numbers
 
 MOST_ROWS = 20
@@ -83,3 +83,5 @@ def print_found(found: "gazecast.Search") -> None:
             for row in found.found.head(MOST_ROWS).to_dicts()
         ]
         print_table(["figure", "visible", "found by (95% interval)", "by half after"], rows)
+    else:
+        tell(["There is no figure to find. `gazecast map --place X,Y,Z` puts one into a view."])

@@ -23,6 +23,8 @@ COMPONENTS = {
     core.Geom.NT_int32: "i4",
 }
 CAMERAS = core.PandaNode.get_all_camera_mask()
+REPEAT_TAG = "gazecast-repeat"
+"""Marks a node that only draws the other side of triangles that are there already."""
 
 
 def read_live(source: core.NodePath) -> Model:
@@ -106,7 +108,7 @@ def _drawn_children(node: core.PandaNode) -> list[core.PandaNode]:
         children = children[:1]
     elif isinstance(node, core.SwitchNode):
         children = children[node.get_visible_child() :][:1]
-    return [child for child in children if not _hidden(child)]
+    return [child for child in children if not (_hidden(child) or child.has_tag(REPEAT_TAG))]
 
 
 def _hidden(node: core.PandaNode) -> bool:

@@ -83,7 +83,7 @@ def audit(
 
     waypoints = walk(lowest := walker_for(figures, walker))
     upright = waypoints if lowest == walker or not chosen.patrols else walk(walker)
-    watchers = [*([look] for look in standing), *(patrol_looks(patrol, upright) for patrol in chosen.patrols)]
+    watchers = [*([look] for look in standing), *(patrol_looks(level, patrol, upright) for patrol in chosen.patrols)]
     tally = _Tally(level, waypoints.points, figures, chosen, Room(level, lowest))
     for number, looks in enumerate(watchers):
         seen = tally.add(looks, sum(map(len, watchers)), progress)

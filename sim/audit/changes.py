@@ -69,12 +69,18 @@ def comparison_notes(before: StoredAudit, after: StoredAudit) -> list[str]:
     """What makes two audits differ, other than an edit."""
     old, new = _flat(before.settings), _flat(after.settings)
     differing = [
-        f"{name} was {old.get(name)} and is {new.get(name)}" for name in old | new if old.get(name) != new.get(name)
+        f"{name} was {_said(old.get(name))} and is {_said(new.get(name))}"
+        for name in old | new
+        if old.get(name) != new.get(name)
     ]
     notes = [f"The two audits differ in more than the level: {listed(differing, 6, '; ')}."] * bool(differing)
     if len(changes(before, after).filter(change="gone")) > len(before.points) / 2:
         notes.append("Most of the earlier waypoints are gone. Check that this is the same level, --up and --scale.")
     return notes
+
+
+def _said(value: Any) -> str:
+    return ", ".join(map(str, value)) or "none" if isinstance(value, list) else str(value).lower()
 
 
 def _flat(settings: dict[str, Any]) -> dict[str, Any]:

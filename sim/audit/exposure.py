@@ -23,7 +23,7 @@ from gazecast.sim.sights import change_contrast
 BANDS = 6.0, 24.0
 """Metres."""
 FIGURE_PX = 48
-"""How tall a frame's farthest figure is, unless `ppd` gives fewer."""
+"""How tall a figure is at the far end of a near band, unless `ppd` gives fewer."""
 WIDEST = 3.0
 """The tangent of half of a frame's angle. It cuts only figures within arm's reach."""
 SIDE_STEP = 16
@@ -87,27 +87,18 @@ def _frames(
         rows, (face, band) = np.flatnonzero(groups == group), divmod(group, 3)
         middles, halves = points[rows] - eye + (0, 0, height / 2), np.array([reach, reach, height / 2])
         ahead = np.eye(3)[face // 2] * (-1 if face % 2 else 1)
-        turn, low, high = _extent(ahead, middles, halves)
-        if band:  # Aimed at the figures, the frame is smaller.
-            ahead = ahead + np.tan((np.arctan(low) + np.arctan(high)) / 2) @ turn[:2]
-            _, low, high = _extent(ahead, middles, halves)
-        tangents = np.maximum(np.maximum(-low, high), 0.01)
-        sharpest = FIGURE_PX * float(np.linalg.norm(middles, axis=1).max()) / height
-        focal = min(math.degrees(ppd), sharpest, (MAX_SIDE - SIDE_STEP) / 2 / tangents.max())
-        width, tall = (np.ceil(2 * focal * tangents / SIDE_STEP).astype(int) * SIDE_STEP).tolist()
+        # Only a frame's size depends on the waypoints, so each is measured on the same pixels after any edit.
+        sharpest = FIGURE_PX * BANDS[band] / height if band < len(BANDS) else math.inf
+        focal = min(math.degrees(ppd), sharpest, MAX_SIDE / 2.5)
+        tangents = np.minimum(_extent(ahead, middles, halves), min(WIDEST, MAX_SIDE / 2 / focal))
+        width, tall = (np.ceil(2 * focal * tangents / SIDE_STEP).astype(int) * SIDE_STEP).clip(max=MAX_SIDE).tolist()
         fov = min(2 * math.degrees(math.atan(width / 2 / focal)), 160)
         yield rows, View(eye=tuple(eye), look_at=tuple(eye + ahead), size=(width, tall), fov=fov)
 
 
-def _extent(ahead: np.ndarray, middles: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """A camera's axes, and the least and greatest tangents of some boxes in it, across and up."""
+def _extent(ahead: np.ndarray, middles: np.ndarray, halves: np.ndarray) -> np.ndarray:
+    """The greatest tangents of some boxes in a camera, to either side and up or down."""
     turn = View(eye=(0, 0, 0), look_at=tuple(ahead)).matrix[:3, :3]
     middles, halves = middles @ turn.T, np.abs(turn) @ halves
-    tangents = np.vstack(
-        [
-            (middles[:, :2] + side * halves[:2]) / np.maximum(end * halves[2] - middles[:, 2:], 1e-6)
-            for side in (-1, 1)
-            for end in (-1, 1)
-        ]
-    ).clip(-WIDEST, WIDEST)
-    return turn, tangents.min(axis=0), tangents.max(axis=0)
+    tangents = (np.abs(middles[:, :2]) + halves[:2]) / np.maximum(-middles[:, 2:] - halves[2], 1e-6)
+    return np.maximum(tangents.max(axis=0), 0.01)

@@ -86,7 +86,7 @@ class Audit:
         """The waypoints on the least exposed way through two world points or more, with the metres `along` it."""
         if len(points := as_points(stops, "--from and --to")) < 2:
             raise InputError("A route needs two points or more.")
-        rows, points = route(self.waypoints, points, None if shortest else self.exposure + UNSEEN_COST)
+        rows, points = route(self.level, self.waypoints, points, None if shortest else self.exposure + UNSEEN_COST)
         return self.table[rows].with_columns(along=distances_along(points).round(2), waypoint=rows)
 
     def changes_since(self, before: "Earlier") -> pl.DataFrame:

@@ -99,8 +99,8 @@ def post_looks(level: Level, posts: Sequence[Post]) -> tuple[list[Look], list[st
     return looks, notes
 
 
-def patrol_looks(patrol: Patrol, waypoints: Waypoints) -> list[Look]:
-    points = route(waypoints, np.array(patrol.through)).points
+def patrol_looks(level: Level, patrol: Patrol, waypoints: Waypoints) -> list[Look]:
+    points = route(level, waypoints, np.array(patrol.through)).points
     count = len(spaced(points, patrol.every, MAX_LOOKS)[0]) + 1
     feet, ahead = spaced(points, patrol.every, MAX_LOOKS, count)
     eyes, bearings = feet + np.array([0, 0, patrol.eye_height]), np.degrees(np.arctan2(ahead[:, 0], ahead[:, 1]))

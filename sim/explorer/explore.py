@@ -78,7 +78,7 @@ def explore_frames(
         raise _no_ground(
             level,
             f"The eye at {spelt(eyes[0])} has no ground to stand on under it, nor in view within {walker.range:g} m. "
-            "Move --eye or --post, raise --range or give --start.",
+            "Move it (--eye, or --post in an audit), raise --range or give --start.",
         )
     notes = []
     if others := regions[len(underfoot) :]:

@@ -140,7 +140,7 @@ def _measures(result: ViewMaps, found: Search | None) -> Row:
         hits = found.detections.filter(outcome="hit")["time_ms"]
         row["false_alarms"] = (outcomes == "false_alarm").sum() / observers
         row |= (
-            {"found": len(hits) / observers / len(result.sights), "found_ms": hits.round().median()}
+            {"found": len(hits) / observers / len(result.sights), "found_ms": hits.quantile(0.5, "lower")}
             if result.sights
             else {}
         )

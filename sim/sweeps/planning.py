@@ -63,7 +63,7 @@ class Planner:
     def shots(self) -> list[Shot]:
         study, shots = self.study, list(self._fixed)
         for route in study.routes:
-            shots += route.walked(self.walk(study.walker))
+            shots += route.walked(self.level, self.walk(study.walker))
         for number, sample in enumerate(study.samples):
             shots += sample.drawn(self.level, self.walk(study.walker), study.seed, number)
         self._check(shots)

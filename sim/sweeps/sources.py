@@ -112,8 +112,8 @@ class Route(CameraPath):
     name: Name = "route"
     eye_height: float = Field(default=EYE_HEIGHT, gt=0, le=1000)
 
-    def walked(self, waypoints: Waypoints) -> list[Shot]:
-        points = route(waypoints, np.array(self.through)).points
+    def walked(self, level: Level, waypoints: Waypoints) -> list[Shot]:
+        points = route(level, waypoints, np.array(self.through)).points
         feet, ahead = spaced(points, self.every, MAX_VIEWS, self.count)
         bearings = np.arctan2(ahead[:, 0], ahead[:, 1])
         return self._shots(feet + np.array([0, 0, self.eye_height]), _horizontal(bearings))

@@ -187,7 +187,7 @@ def views_from(path: Path, level: Path | None, reading: dict[str, Any], also: st
         also,
     }
     unused = ", ".join(name for name in found if name not in used)
-    notes = [f"Only the views are taken from {path}, and not its {unused}."] * bool(unused)
+    notes = [f"These keys of {path} have no effect here: {unused}."] * bool(unused)
     return Sweep.load(path, **({"level": level} if level else {}), **reading), notes
 
 

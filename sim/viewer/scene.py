@@ -8,7 +8,7 @@ from direct.showbase.ShowBase import ShowBase
 from panda3d import core
 
 from gazecast.maps.errors import GazecastError
-from gazecast.render.offscreen import NO_OPENGL, OFFSCREEN_MODULE
+from gazecast.render.offscreen import NO_OPENGL, OFFSCREEN_MODULE, egl_log
 from gazecast.render.plain_nodes import NO_WALK, PASSABLE, add_lights, figure_model, level_model
 from gazecast.scenes.figure import Target
 from gazecast.scenes.level import Level
@@ -29,13 +29,13 @@ class Scene:
         settings = ["win-size {} {}".format(*view.size), "audio-library-name null", "print-pipe-types false"]
         settings += [
             "notify-level error",
-            "notify-level-egldisplay error",
             "notify-level-device fatal",
             "textures-power-2 none",
             "window-title gazecast",
         ]
         settings += [f"load-display {OFFSCREEN_MODULE}", "window-type offscreen"] if is_offscreen else []
         core.load_prc_file_data("gazecast", "\n".join(settings))
+        egl_log().severity = core.NS_error
         self.base, self.origin = ShowBase(windowType="none"), level.origin
         self.base.windowType = "offscreen" if is_offscreen else "onscreen"
         self.base.open_main_window(requireWindow=False)

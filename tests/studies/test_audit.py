@@ -162,3 +162,10 @@ def test_the_model_lies_over_a_level_in_survey_coordinates_and_each_storey_has_a
     upstairs = found.waypoints.points[found.waypoints.points[:, 2] > 102]
     assert unseen.reshape(-1, 3).mean(axis=0) == pytest.approx(upstairs.mean(axis=0) + np.array([0, 0, 0.06]), abs=0.01)
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["exposure-1.png", "exposure-2.png"]
+    with pytest.raises(InputError, match="no way on foot"):
+        gazecast.audit(level, [shift + EYE], starts=[shift]).route(shift, shift + np.array([2, 2, 3]))
+
+
+def test_other_waypoints_change_no_measure(walled):
+    nearer = gazecast.audit(walled.level, EYE, walker=gazecast.Walker(range=13))
+    assert set(nearer.changes_since(walled)["change"]) == {"gone"}

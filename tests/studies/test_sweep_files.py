@@ -103,7 +103,7 @@ def test_a_route_goes_round_a_wall_by_the_shortest_way(tmp_path):
     at_the_wall = summary.sort((summary["eye_y"] - 10.15).abs())[0]
     assert (at_the_wall["eye_x"].item() > 5, set(summary["eye_z"])) == (True, {1.7})
     waypoints = gazecast.explore(MAZE, [(0, 0, 0)])
-    rows = route(waypoints, stops).rows
+    rows = route(MAZE, waypoints, stops).rows
     known = networkx.shortest_path_length(waypoints.graph, rows[0], rows[-1], weight="length")
     assert distances_along(waypoints.points[rows])[-1] == pytest.approx(known)
 

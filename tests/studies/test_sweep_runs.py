@@ -102,12 +102,14 @@ def started(views=2):
 def test_a_stopped_run_opens_no_port_leaves_no_worker_and_resumes(study, how):
     path = study(count=30)
     with started() as process:
+        process.send_signal(signal.SIGSTOP)  # Or it could finish meanwhile.
         workers = psutil.Process(process.pid).children()
         assert (len(workers), [each.net_connections("inet") for each in (psutil.Process(process.pid), *workers)]) == (
             2,
             [[]] * 3,
         )
         os.killpg(process.pid, how)
+        process.send_signal(signal.SIGCONT)
         said = process.stderr.read()
     assert how == signal.SIGKILL or (process.returncode, "resumes" in said, "Traceback" in said) == (130, True, False)
     for each in workers:
