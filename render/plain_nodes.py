@@ -16,7 +16,7 @@ PASSABLE, NO_WALK = "gazecast-passable", "gazecast-no-walk"
 
 
 def level_model(level: Level) -> core.NodePath:
-    """The level, in metres. Each material has a node for each side, and the top node's position is the level's `origin`."""
+    """The level, in metres. Each material has a node, and the top node's position is the level's `origin`."""
     expect(level, Level, "load_level(path)")
     root = _root(level.name)
     root.set_pos(*level.origin)
