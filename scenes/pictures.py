@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from os import PathLike
+from pathlib import Path
 from typing import IO
 
 import numpy as np
@@ -41,7 +42,8 @@ def picture_shape(path: str | PathLike[str]) -> tuple[int, int]:
 def opened_picture(path: str | PathLike[str]) -> Iterator[Image.Image]:
     too_large = InputError(f"{path} has more than the limit of {MAX_PIXELS:,} pixels. Reduce it.")
     try:
-        with open_picture(path) as stored:
+        # Given a path, Pillow 11 scrambles a turned TIFF that is not compressed.
+        with Path(path).open("rb") as file, open_picture(file) as stored:
             if stored.width * stored.height > MAX_PIXELS:
                 raise too_large
             yield stored
@@ -52,7 +54,7 @@ def opened_picture(path: str | PathLike[str]) -> Iterator[Image.Image]:
         raise InputError(f"{path} cannot be read: {cause}.") from None
 
 
-def open_picture(source: str | PathLike[str] | IO[bytes]) -> Image.Image:
+def open_picture(source: IO[bytes]) -> Image.Image:
     if (image := Image.open(source)).format == "EPS":  # Pillow would start Ghostscript to read it.
         image.close()
         raise UnidentifiedImageError

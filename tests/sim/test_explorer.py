@@ -239,7 +239,7 @@ def test_with_no_start_the_walk_takes_every_furnished_storey_and_not_the_roof():
 @pytest.mark.parametrize("eye", [(0, 0, -5), (5000, 0, 1.7), (0, 0, 5000)])
 def test_an_eye_with_no_ground_near_is_refused(eye):
     level, view = level_of(YARD), View(eye=eye, look_at=np.add(eye, (0, 1, 0)), size=(64, 40))
-    with pytest.raises(InputError, match=r"no ground .* --eye"):
+    with pytest.raises(InputError, match=r"no ground .*--eye"):
         explore_view(level, render_frame(level, view))
 
 

@@ -159,7 +159,8 @@ def test_the_model_lies_over_a_level_in_survey_coordinates_and_each_storey_has_a
     found.save(tmp_path)
     model = gazecast.load_level(tmp_path / "exposure.glb")
     unseen = model.corners[model.node_ids == model.nodes.index("audit/exposure unseen")] + model.origin
-    upstairs = found.waypoints.points[found.waypoints.points[:, 2] > 102]
+    upstairs = found.waypoints.points[found.exposure == 0]
+    assert upstairs.mean(axis=0) == pytest.approx(shift + np.array([0, 0, 3]), abs=0.3)
     assert unseen.reshape(-1, 3).mean(axis=0) == pytest.approx(upstairs.mean(axis=0) + np.array([0, 0, 0.06]), abs=0.01)
     assert sorted(path.name for path in tmp_path.glob("*.png")) == ["exposure-1.png", "exposure-2.png"]
     with pytest.raises(InputError, match="no way on foot"):
