@@ -12,6 +12,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+import psutil
 from direct.showbase.ShowBase import ShowBase
 from panda3d import core
 
@@ -24,11 +25,7 @@ EYE, SECONDS = (-12.49, -8.69, 1.66), 10
 
 def megabytes() -> list[float]:
     """Resident, in this process and in each child."""
-    children = [pid for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
-    return [
-        int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE") / 1e6
-        for pid in ("self", *children)
-    ]
+    return [each.memory_info().rss / 1e6 for each in (psutil.Process(), *psutil.Process().children())]
 
 
 def play(base: ShowBase, seconds: float, overlays: list[gazecast.GazeOverlay], watchers: list[gazecast.Watcher]) -> Row:

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import polars as pl
+import psutil
 import pytest
 from direct.showbase.ShowBase import ShowBase
 from panda3d import core
@@ -59,7 +60,7 @@ def picture():
 
 
 def workers():
-    return [int(pid) for task in Path("/proc/self/task").iterdir() for pid in (task / "children").read_text().split()]
+    return [child.pid for child in psutil.Process().children()]
 
 
 def crate_at(x, y, parent=base.render):
