@@ -31,7 +31,17 @@ def folder(tmp_path):
 @pytest.fixture
 def display():
     reading, writing = os.pipe()
-    command = [program("Xvfb"), "-displayfd", str(writing), "-screen", "0", "640x400x24", "-nolisten", "tcp"]
+    command = [
+        program("Xvfb"),
+        "-noreset",
+        "-displayfd",
+        str(writing),
+        "-screen",
+        "0",
+        "640x400x24",
+        "-nolisten",
+        "tcp",
+    ]
     with subprocess.Popen(command, pass_fds=[writing], stderr=subprocess.DEVNULL) as server, os.fdopen(reading) as told:
         os.close(writing)
         yield ":" + told.readline().strip()
