@@ -48,16 +48,16 @@ def swept(folder: Path, *words: str) -> tuple[float, float, float]:
     )
 
 
-def looped(folder: Path, keep: list[str]) -> float:
-    """With the level and the waypoints at hand, and warm."""
-    level, waypoints = gazecast.load_level(folder / "town.glb"), gazecast.Waypoints.load(folder / "out/waypoints.csv")
+def looped(folder: Path, keep: list[str], half: int) -> float:
+    """Every other view, with the level and the waypoints at hand, and warm."""
+    waypoints = gazecast.explore(level := gazecast.load_level(folder / "town.glb"), [(0, -26, 0)])
     rows = (
         gazecast.sweep(folder / "study.toml", folder / "out", dry_run=True).summary.select("^(eye|look_at)_.*$").rows()
     )
     gazecast.map_view(level, gazecast.DEMO_VIEW, waypoints=waypoints)
-    (folder / "loop").mkdir()
+    (folder / "loop").mkdir(exist_ok=True)
     began = time.perf_counter()
-    for row in rows:
+    for row in rows[half::2]:
         result = gazecast.map_view(level, gazecast.View(eye=row[:3], look_at=row[3:], size=SIZE), waypoints=waypoints)
         if keep:
             result.write_files(folder / "loop", silent, keep=keep)
@@ -74,7 +74,9 @@ def main() -> None:
         with TemporaryDirectory() as scratch:
             save_demo_level((folder := Path(scratch)) / "town.glb")
             (folder / "study.toml").write_text(STUDY.format(size=list(SIZE), keep=keep, count=count))
-            (seconds, early, late), loop = swept(folder, *words), looped(folder, keep)
+            # Half of the loop comes before the sweep and half after, since a machine's speed drifts.
+            loop, (seconds, early, late) = looped(folder, keep, 0), swept(folder, *words)
+            loop += looped(folder, keep, 1)
         rows[name] = {
             "Sweep, ms a view": f"{1000 * seconds / count:.0f}",
             "Loop, ms a view": f"{1000 * loop / count:.0f}",

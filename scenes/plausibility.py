@@ -5,6 +5,7 @@ So everything is measured on the core, the box that holds most of the triangles.
 """
 
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -32,8 +33,17 @@ class Sample(NamedTuple):
     near_core: np.ndarray
 
 
+_doubts: WeakKeyDictionary[Level, list[str]] = WeakKeyDictionary()
+
+
 def doubts(level: Level) -> list[str]:
     """A sentence for each sign that the level needs `--up` or `--scale`. Most levels have none."""
+    if level not in _doubts:
+        _doubts[level] = _find_doubts(level)
+    return list(_doubts[level])
+
+
+def _find_doubts(level: Level) -> list[str]:
     sample = _sample(level)
     found = []
     up = Y if _on_its_side(sample) else Z
