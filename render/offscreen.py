@@ -56,6 +56,9 @@ class Offscreen:
     def drawn(self, scene: core.NodePath, size: Size) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         """Lends the colour bytes (height, width, 4) and the z-buffer, which the next drawing overwrites."""
         with self._lent:
+            # ShowBase does this each frame. Without it, every view's states would stay for good.
+            core.RenderState.garbage_collect()
+            core.TransformState.garbage_collect()
             yield self._with_context(lambda: self._draw(scene, size))
 
     def _with_context(self, work: Callable[[], Result]) -> Result:

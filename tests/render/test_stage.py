@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from panda3d import core
 
 from gazecast import UNLIT, GazecastError, InputError, Lighting, Target, View, render_frame
 from gazecast.assets.parts import Material, Part
@@ -162,3 +163,11 @@ def test_a_frame_of_any_size_fills_just_its_part_of_the_buffer(size):
     ground, view = floor(-9, 2, 9, 30), northward(size)
     depth = render_frame(level_of(ground), view).depth
     assert (~np.isclose(depth, cast(ground.positions[ground.triangles], view), 1e-3)).mean() < 0.002
+
+
+def test_views_leave_no_render_states_behind():
+    level, counts = level_of(floor(-9, 2, 9, 30)), []
+    for height in np.linspace(1, 2, 200):
+        render_frame(level, northward((16, 16), height))
+        counts.append(core.RenderState.get_num_states())
+    assert counts[-1] < counts[20] + 100
