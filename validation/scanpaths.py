@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 
 import gazecast
-from gazecast.sim.observers.observer import FREE_VIEWING_COST
+from gazecast.sim.search.observer import FREE_VIEWING_COST
 from validation.public_data import PictureSet
 
 MODELS = "guided", "wta", "raster", "random"

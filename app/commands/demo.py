@@ -17,7 +17,7 @@ def demo(out: opt.Out = opt.OUT / "demo", size: opt.Size = None) -> None:
     from gazecast.scenes.demo import save_demo_level
     from gazecast.sim import result as mapping
     from gazecast.sim.folders import check_folder, whole_result
-    from gazecast.sim.observers import result as searching
+    from gazecast.sim.search import result as searching
     from gazecast.sim.stopwatch import Stopwatch
 
     view = gazecast.View(**gazecast.DEMO_VIEW.model_dump() | opt.given(size=pixels(size)))

@@ -43,8 +43,8 @@ def search(
 ) -> None:
     """Simulate searchers: their scanpaths, and which of the placed figures they find."""
     from gazecast.sim.folders import check_folder
-    from gazecast.sim.observers.result import FILES, drawing_names
-    from gazecast.sim.observers.scenes import named_inputs
+    from gazecast.sim.search.result import FILES, drawing_names
+    from gazecast.sim.search.scenes import named_inputs
 
     settings = opt.given(
         model=model,

@@ -23,7 +23,7 @@ from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.survey import explore_views
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.notes import eye_notes, level_notes
-from gazecast.sim.observers.detection import Detection
+from gazecast.sim.search.detection import Detection
 
 
 class _Choices(Settings):

@@ -17,7 +17,7 @@ from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import Lighting
 from gazecast.scenes.view import MAX_SIDE, NEAR, View
-from gazecast.sim.observers.detection import Detection
+from gazecast.sim.search.detection import Detection
 from gazecast.sim.sights import change_contrast
 
 BANDS = 6.0, 24.0

@@ -6,8 +6,8 @@ import numpy as np
 
 from gazecast.scenes.frame import Frame
 from gazecast.sim.live.messages import Happening, Look, Mind
-from gazecast.sim.observers.detection import Alarm, Detector, distance_to
-from gazecast.sim.observers.observer import Fixation, Observer
+from gazecast.sim.search.detection import Alarm, Detector, distance_to
+from gazecast.sim.search.observer import Fixation, Observer
 from gazecast.sim.sights import Sighted, sighted
 
 SKY_DISTANCE = 2000.0

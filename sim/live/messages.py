@@ -12,8 +12,8 @@ from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import Lighting
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.observers.detection import Detection
-from gazecast.sim.observers.observer import Eyes
+from gazecast.sim.search.detection import Detection
+from gazecast.sim.search.observer import Eyes
 
 LIVE_PIXELS = 480 * 300
 """Salience's own first level, at the paper's 40 degrees."""

@@ -17,7 +17,7 @@ from gazecast.sim.live.host import matrices
 from gazecast.sim.live.messages import LIVE_PIXELS, Answer, live_size
 from gazecast.sim.live.seer import Checked, Seer
 from gazecast.sim.live.session import Terrain, checked_node
-from gazecast.sim.observers.observer import Eyes
+from gazecast.sim.search.observer import Eyes
 
 MOST_IN_FLIGHT = 2
 """One is analysed while the next is drawn."""

@@ -12,7 +12,7 @@ from gazecast.scenes.figure import Figure, poses
 from gazecast.sim.live.looking import LiveMaps, Looking
 from gazecast.sim.live.messages import Mind
 from gazecast.sim.live.session import Terrain, join
-from gazecast.sim.observers.observer import Eyes
+from gazecast.sim.search.observer import Eyes
 
 Value = TypeVar("Value")
 

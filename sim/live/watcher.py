@@ -17,8 +17,8 @@ from gazecast.sim.live.host import sphere_of
 from gazecast.sim.live.messages import Answer, Happening, live_size
 from gazecast.sim.live.seer import Checked, Seer, settings_of
 from gazecast.sim.live.session import Terrain, checked_node
-from gazecast.sim.observers.detection import Detection
-from gazecast.sim.observers.observer import Eyes
+from gazecast.sim.search.detection import Detection
+from gazecast.sim.search.observer import Eyes
 
 ASPECT, FAR = 1.6, 10_000.0
 LARGEST_BODY = 2.0

@@ -22,11 +22,11 @@ from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.folders import Unwritable, whole_result
 from gazecast.sim.notes import level_notes
-from gazecast.sim.observers.result import Search
-from gazecast.sim.observers.searching import search
 from gazecast.sim.pipeline import map_view
 from gazecast.sim.records import VERSION
 from gazecast.sim.result import ViewMaps
+from gazecast.sim.search.result import Search
+from gazecast.sim.search.searching import search
 from gazecast.sim.sweeps.study import Searchers
 
 RECORD, THUMBNAIL = "view.json", "thumbnail.jpg"

@@ -21,10 +21,10 @@ from gazecast.scenes.text import read_text
 from gazecast.scenes.view import Side, View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.explorer.walker import Walker
-from gazecast.sim.observers.detection import Detection
-from gazecast.sim.observers.observer import Eyes
-from gazecast.sim.observers.searching import MAX_OBSERVER_SECONDS
 from gazecast.sim.result import PARTS
+from gazecast.sim.search.detection import Detection
+from gazecast.sim.search.observer import Eyes
+from gazecast.sim.search.searching import MAX_OBSERVER_SECONDS
 from gazecast.sim.sweeps.conditions import Condition, Conditions, FigureFile
 from gazecast.sim.sweeps.sources import MAX_VIEWS, CameraPath, Places, RandomViews, Route, Shot, Spelt, one_or_more
 

@@ -24,8 +24,8 @@ from gazecast import (
     map_view,
     search,
 )
-from gazecast.sim.observers.detection import Detector
-from gazecast.sim.observers.observer import Fixation
+from gazecast.sim.search.detection import Detector
+from gazecast.sim.search.observer import Fixation
 from gazecast.sim.sights import Sighted
 from tests.worlds import box, figure_of, floor, level_of, northward
 

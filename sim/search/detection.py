@@ -10,7 +10,7 @@ from pydantic import Field
 
 from gazecast.maps.compiled import kernel
 from gazecast.maps.settings import Settings
-from gazecast.sim.observers.observer import Fixation
+from gazecast.sim.search.observer import Fixation
 from gazecast.sim.sights import Sighted
 
 FORGOTTEN_MS = 3000.0

@@ -13,7 +13,7 @@ from gazecast.maps.checks import as_map, checked_start
 from gazecast.maps.compiled import kernel
 from gazecast.maps.errors import InputError, expect
 from gazecast.maps.settings import Settings
-from gazecast.sim.observers.likelihood import Likelihood
+from gazecast.sim.search.likelihood import Likelihood
 
 SHORTEST_MS = 60.0
 REACTION_MS = 100.0

@@ -19,8 +19,8 @@ from gazecast.scenes.catalogue import bare_name
 from gazecast.scenes.recordings.values import SCREEN, Fixations
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
-from gazecast.sim.observers.outcome import WORLD, Outcome, where
 from gazecast.sim.records import write_record
+from gazecast.sim.search.outcome import WORLD, Outcome, where
 
 TABLES = "detections", "found", "found_over_time"
 FILES = "fixations.csv", *(f"{name}.csv" for name in TABLES), "search.json", "report.html"

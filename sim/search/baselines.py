@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gazecast.sim.observers.observer import Observer, Point
+from gazecast.sim.search.observer import Observer, Point
 
 RASTER_STEP_DEG = 4.0
 

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gazecast.render.scanpath_plot import page_jpeg
-from gazecast.sim.observers.detection import Alarm
-from gazecast.sim.observers.observer import Eyes
-from gazecast.sim.observers.scenes import Scene
+from gazecast.sim.search.detection import Alarm
+from gazecast.sim.search.observer import Eyes
+from gazecast.sim.search.scenes import Scene
 from gazecast.sim.sights import Sight
 
 WORLD = "world_x", "world_y", "world_z"

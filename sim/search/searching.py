@@ -22,13 +22,13 @@ from gazecast.render.encoding import jpeg
 from gazecast.render.scanpath_plot import scanpath_picture
 from gazecast.render.targeting_plot import targeting_picture
 from gazecast.scenes.catalogue import stem, targets_for
-from gazecast.sim.observers.baselines import OBSERVERS
-from gazecast.sim.observers.detection import Detection, Detector
-from gazecast.sim.observers.likelihood import Likelihood
-from gazecast.sim.observers.observer import FREE_VIEWING_COST, Eyes, Point, saccade_ms
-from gazecast.sim.observers.outcome import Outcome, Searched, outcome_of
-from gazecast.sim.observers.result import Search
-from gazecast.sim.observers.scenes import Scene, named_inputs, scene_of
+from gazecast.sim.search.baselines import OBSERVERS
+from gazecast.sim.search.detection import Detection, Detector
+from gazecast.sim.search.likelihood import Likelihood
+from gazecast.sim.search.observer import FREE_VIEWING_COST, Eyes, Point, saccade_ms
+from gazecast.sim.search.outcome import Outcome, Searched, outcome_of
+from gazecast.sim.search.result import Search
+from gazecast.sim.search.scenes import Scene, named_inputs, scene_of
 
 MAX_OBSERVER_SECONDS = 5_000_000
 SHOWN_IN_REPORT = 12
