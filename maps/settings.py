@@ -11,7 +11,14 @@ from gazecast.maps.errors import InputError
 class Settings(BaseModel):
     """A field's `title` is its command-line option, which error messages name."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+    model_config = ConfigDict(
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        defer_build=True,
+        validate_by_name=True,
+        serialize_by_alias=True,
+    )
 
     def __init__(self, **values: Any) -> None:
         try:
@@ -24,21 +31,22 @@ class Settings(BaseModel):
 
     @classmethod
     def _explain(cls, fault: Any) -> str:
+        options = {field.alias or name: field.title for name, field in cls.model_fields.items()}
         if fault["type"] == "value_error":
             # A setting that holds others says which of them is meant.
             within = [f"number {step + 1}" if isinstance(step, int) else step for step in fault["loc"]]
-            has_option = within and within[0] in cls.model_fields and cls.model_fields[within[0]].title
+            has_option = within and options.get(within[0])
             return f"{', '.join(within)}: " * bool(within and not has_option) + str(fault["ctx"]["error"])
         name = str(fault["loc"][0])
-        if name not in cls.model_fields:
-            return cls._unknown(name)
-        option = cls.model_fields[name].title
+        if name not in options:
+            return _unknown(name, list(options))
+        option = options[name]
         label = f"{option} ({name}=)" if option else name
         if fault["type"] == "missing":
             return f"{label} is missing a value."
         return f"{label} {fault['msg'].removeprefix('Input ')}, not {fault['input']!r:.200}."
 
-    @classmethod
-    def _unknown(cls, name: str) -> str:
-        nearest = get_close_matches(name, cls.model_fields, 1, cutoff=0)[0]
-        return f"There is no setting {name!r}. The nearest is {nearest!r}, of: {', '.join(cls.model_fields)}."
+
+def _unknown(name: str, names: list[str]) -> str:
+    nearest = get_close_matches(name, names, 1, cutoff=0)[0]
+    return f"There is no setting {name!r}. The nearest is {nearest!r}, of: {', '.join(names)}."

@@ -60,6 +60,7 @@ def assemble(frame: Frame, points: np.ndarray, poses: Sequence[Pose]) -> Pixelba
     )
     # From the figure's length and not from its pixels, which the frame's edge cuts although it is no cover.
     length = np.array([_length(pose.figure) for pose in poses])[pose_of]
+    length *= frame.magnification((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
     placements["size_deg"] = np.degrees(2 * np.arctan2(length * np.sqrt(fraction) / 2, distance))
     placements["pose"], placements["posture"] = pose_of, described["posture"][pose_of]
     placements["facing_deg"] = (

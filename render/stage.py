@@ -71,7 +71,8 @@ class Stage:
     def _bare_frame(self, view: View, lighting: Lighting, near: float) -> Frame:
         with self._drawn(_to_clip(view, near), view.eye, view.size, lighting) as (pixels, z):
             colour = cv2.cvtColor(pixels, cv2.COLOR_RGBA2RGB)
-            return Frame(colour, metres(z, near), view.matrix, view.projection_from(near), lighting)
+            depth, projection = metres(z, near), view.projection_from(near)
+            return Frame(colour, depth, view.matrix, projection, lighting, shown_deg=view.shown_deg)
 
     def _depth_from_sun(self, eye: Point, to_clip: np.ndarray, side: int) -> np.ndarray:
         with self._drawn(to_clip, eye, (side, side), UNLIT) as (_, z):

@@ -21,6 +21,7 @@ class Frame:
         view: 4 x 4, world to camera coordinates (x right, y up, z towards the viewer), for column vectors.
         projection: 4 x 4, camera to clip coordinates, by OpenGL's convention.
         shadows: what darkens a figure. `render_frame` makes them if the lighting has shadows.
+        shown_deg: the angle that the picture's width fills at the observer's eye; by default the camera's `fov`.
     """
 
     colour: np.ndarray
@@ -29,6 +30,7 @@ class Frame:
     projection: np.ndarray
     lighting: Lighting = DAYLIGHT
     shadows: ShadowMaps = NO_SHADOWS
+    shown_deg: float | None = None
 
     def __post_init__(self) -> None:
         if self.colour.dtype != np.uint8 or self.depth.ndim != 2 or self.colour.shape != (*self.depth.shape, 3):
@@ -38,6 +40,8 @@ class Frame:
             )
         if not self.depth.min() > 0:
             raise InputError("A frame's depth is metres along the view axis, above 0, and infinite for sky.")
+        if self.shown_deg is not None and not 0 < self.shown_deg < 180:
+            raise InputError(f"A frame's shown_deg is an angle between 0 and 180 degrees, not {self.shown_deg}.")
         for matrix, last_row in ((self.view, (0, 0, 0, 1)), (self.projection, (0, 0, -1, 0))):
             if np.shape(matrix) != (4, 4) or not np.allclose(matrix[3], last_row):
                 raise InputError(
@@ -62,8 +66,8 @@ class Frame:
 
     @property
     def ppd(self) -> float:
-        """Pixels per degree."""
-        return round(self.size[0] / self.fov, 9)
+        """Pixels per degree, as the picture is shown."""
+        return round(self.size[0] / (self.shown_deg or self.fov), 9)
 
     @cached_property
     def to_pixels(self) -> np.ndarray:
@@ -80,8 +84,14 @@ class Frame:
         return np.stack(np.broadcast_arrays(columns, rows, 1.0), axis=-1) @ np.linalg.inv(self.to_pixels).T
 
     def steradians(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """The solid angle of each of some pixels."""
+        """The solid angle of each of some pixels, at the camera."""
         return np.linalg.norm(self.rays(rows, columns), axis=-1) ** -3 / abs(np.linalg.det(self.to_pixels))
+
+    def magnification(self, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """How many times as large as in life a small thing looks at each of some pixels, on a flat screen."""
+        in_middle = math.tan(math.radians(self.shown_deg) / 2) * self.projection[0, 0] if self.shown_deg else 1.0
+        squared_tangents = np.square(self.rays(rows, columns)).sum(axis=-1) - 1
+        return in_middle * ((1 + squared_tangents) / (1 + in_middle**2 * squared_tangents)) ** 0.75
 
     def project(self, points: np.ndarray) -> np.ndarray:
         """(..., 3): the column, row and depth of world points."""

@@ -12,6 +12,7 @@ from gazecast.scenes.level import MAX_COORDINATE
 Coordinate = Annotated[float, Field(ge=-MAX_COORDINATE, le=MAX_COORDINATE)]
 Point = tuple[Coordinate, Coordinate, Coordinate]
 MAX_SIDE = 8192
+NARROWEST_DEG, WIDEST_DEG = 1, 160
 Side = Annotated[int, Field(ge=16, le=MAX_SIDE)]
 
 NEAR = 0.1
@@ -22,17 +23,38 @@ class Display(Settings):
     """The picture that the observer sees. The default is the display of Jungkunz and Darken.
 
     Attributes:
-        fov: the horizontal field of view, in degrees.
+        fov: the camera's horizontal field of view, in degrees.
         size: width and height, in pixels.
+        ppd: how large the picture is shown: its width in pixels over the degrees that it fills at the observer's eye.
+            By default it fills `fov`, so that things look as large as in life.
+
+    >>> Display(fov=90, size=(1920, 1080), ppd=48).shown_deg  # a game on a monitor
+    40.0
     """
 
-    fov: float = Field(default=40.0, ge=1, le=160, title="--fov")
+    fov: float = Field(default=40.0, ge=NARROWEST_DEG, le=WIDEST_DEG, title="--fov")
     size: tuple[Side, Side] = Field(default=(1920, 1200), title="--size")
+    # The default is not stored, so that a copy with another size or fov still shows things as large as in life.
+    given_ppd: float | None = Field(default=None, gt=0, alias="ppd", title="--ppd")
+
+    @model_validator(mode="after")
+    def _fits_a_screen(self) -> Self:
+        if self.given_ppd and not NARROWEST_DEG <= self.shown_deg <= WIDEST_DEG:
+            raise ValueError(
+                f"--ppd {self.ppd:g} shows a picture of {self.size[0]:,} pixels {self.shown_deg:.3g} degrees wide, and "
+                f"the limits are {NARROWEST_DEG} and {WIDEST_DEG}. Give its width in pixels over its width in degrees."
+            )
+        return self
 
     @property
     def ppd(self) -> float:
-        """Pixels per degree."""
-        return self.size[0] / self.fov
+        """Pixels per degree, as the picture is shown."""
+        return self.given_ppd or self.size[0] / self.fov
+
+    @property
+    def shown_deg(self) -> float:
+        """The angle that the picture's width fills at the observer's eye."""
+        return self.size[0] / self.given_ppd if self.given_ppd else self.fov
 
     @property
     def projection(self) -> np.ndarray:
@@ -66,7 +88,7 @@ class View(Display):
     def columns(self) -> dict[str, float]:
         """As a table has it."""
         names = [f"{point}_{axis}" for point in ("eye", "look_at") for axis in "xyz"]
-        return dict(zip(names, (*self.eye, *self.look_at), strict=True)) | {"fov": self.fov}
+        return dict(zip(names, (*self.eye, *self.look_at), strict=True)) | {"fov": self.fov, "ppd": self.ppd}
 
     @property
     def matrix(self) -> np.ndarray:

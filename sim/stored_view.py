@@ -40,7 +40,8 @@ class StoredView:
         depth = load_map(folder / "maps.npz", "depth")
         if not colour.shape[:2] == numbers.shape[:2] == depth.shape == view.size[::-1]:
             raise InputError(f"The pictures in {folder} differ in size from its view. Run `gazecast map` again.")
-        return cls(folder, view, Frame(colour, depth, view.matrix, view.projection), sights, numbers[..., 0])
+        frame = Frame(colour, depth, view.matrix, view.projection, shown_deg=view.shown_deg)
+        return cls(folder, view, frame, sights, numbers[..., 0])
 
     def layer(self, name: str) -> np.ndarray:
         return load_map(self.folder / "maps.npz", name, "In a sweep, add it to `keep`.")

@@ -50,7 +50,7 @@ def ranked_views(
         pixelbank = fast_pixelbank(frame, points, [default_figure()], MIN_DISTANCE)
         scored.append((_interest(frame, pixelbank), aim))
         progress("Choosing a view", number + 1, count)
-    return [View(**aim, size=display.size) for _, aim in sorted(scored, key=lambda pair: -pair[0])]
+    return [View(**display.model_dump() | aim) for _, aim in sorted(scored, key=lambda pair: -pair[0])]
 
 
 def _interest(frame: Frame, pixelbank: Pixelbank) -> float:

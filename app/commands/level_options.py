@@ -48,11 +48,14 @@ class LevelOptions:
 class ViewOptions:
     eye: Annotated[str | None, Option(metavar="X,Y,Z", help="The observer's eye. Without it, a view is chosen.")] = None
     look_at: Annotated[str | None, Option(metavar="X,Y,Z", help="The point in the middle of the view.")] = None
-    fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The view's width.", 40)] = None
+    fov: Annotated[float | None, opt.number("--fov", "DEGREES", "The camera's width of view.", 40)] = None
+    ppd: Annotated[
+        float | None, opt.number("--ppd", "N", "Pixels per degree as the picture is shown.  [default: width over fov]")
+    ] = None
 
     def display(self, size: tuple[int, int] | None) -> "gazecast.Display":
         """A `View` if there is an eye."""
-        display = opt.given(fov=self.fov, size=size)
+        display = opt.given(fov=self.fov, size=size, ppd=self.ppd)
         if self.eye is None and self.look_at is None:
             return gazecast.Display(**display)
         if self.eye is None or self.look_at is None:

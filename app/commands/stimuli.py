@@ -60,7 +60,8 @@ def stimuli(
             tell(notes)
             planner = Planner(study, progress)
             level, own = planner.level, display.model_dump(exclude_unset=True)
-            offered = [planner.view(shot).model_copy(update=own) for shot in planner.shots()]
+            cameras = [planner.view(shot).model_dump(exclude={"given_ppd"}) for shot in planner.shots()]
+            offered = [gazecast.View(**camera | own) for camera in cameras]
             scenes = len(offered) if scenes is None else scenes
         else:
             level = reading.load(level_file)

@@ -76,14 +76,13 @@ def view(
         if isinstance(display, gazecast.View):
             start = display
         elif views or not level_file:
-            start = gazecast.View(
-                **dict(views[0] if views else gazecast.DEMO_VIEW) | display.model_dump(exclude_unset=True)
-            )
+            first = views[0] if views else gazecast.DEMO_VIEW
+            start = gazecast.View(**first.model_dump(exclude={"given_ppd"}) | display.model_dump(exclude_unset=True))
         else:
             start = gazecast.map_view(level, display, walker=walker, progress=progress).view
         if isinstance(display, gazecast.View) or views:
             explore_views(level, [start], walker, (), progress)  # The overlay would only log that there is no ground.
-        scene = Scene(level, start, walker, bool(record), layer=layer, seed=seed)
+        scene = Scene(level, start, walker, bool(record), layer=layer, seed=seed, ppd=looking.ppd)
         scene.add_figures(targets)
         tell([*level_notes(level), *eye_notes(level, start.eye)])
         if record:

@@ -83,7 +83,7 @@ def frame_of(snapshot: Snapshot, pixels: Pixels) -> Frame:
     with np.errstate(divide="ignore"):
         depth = np.float32(shift / 2) / ((z - 1) + np.float32((1 + scale) / 2))
     depth[~((z < 1) & (depth > 0))] = np.inf
-    return Frame(colour, depth, snapshot.view, snapshot.projection, snapshot.lighting)
+    return Frame(colour, depth, snapshot.view, snapshot.projection, snapshot.lighting, shown_deg=snapshot.shown_deg)
 
 
 def _drawing(places: np.ndarray, frame: Frame, pixelbank: Pixelbank) -> dict[str, np.ndarray]:

@@ -80,6 +80,7 @@ class Looking:
         mind: Mind,
         *,
         sky: core.LColor | None = None,
+        shown_deg: float | None = None,
         hidden: Sequence[core.NodePath] = (),
         targets: Sequence[core.NodePath] = (),
     ) -> None:
@@ -96,10 +97,8 @@ class Looking:
         lighting = lighting_of(session.level, view, session.terrain.scale, is_linear)
         pixels: Any = None
         changed, self._mind = None if mind == self._mind else mind, mind
-        self._armed = (
-            Look(self.number, Snapshot(pixels, None, view, projection, lighting), *times, changed, spheres),
-            count,
-        )
+        snapshot = Snapshot(pixels, None, view, projection, lighting, shown_deg)
+        self._armed = Look(self.number, snapshot, *times, changed, spheres), count
 
     def send(self, wait: bool = False) -> None:
         """Sends the armed look if it has been drawn. With `wait`, draws it if need be, and waits for the answer."""

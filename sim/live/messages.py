@@ -54,13 +54,14 @@ class Pixels(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """One render. `view` and `projection` are as in a `Frame`, and `bare` is the same without the targets."""
+    """One render. `bare` is the same without the targets, and the rest is as in a `Frame`."""
 
     pixels: Pixels
     bare: Pixels | None
     view: np.ndarray
     projection: np.ndarray
     lighting: Lighting
+    shown_deg: float | None = None
 
 
 class Look(NamedTuple):

@@ -8,10 +8,12 @@ from typing import Any
 import numpy as np
 from panda3d import core
 
+from gazecast.maps.checks import positive
 from gazecast.maps.errors import InputError
 from gazecast.maps.gaze.prediction import GazeWeights
 from gazecast.render.layers import LAYERS
 from gazecast.scenes.figure import Figure
+from gazecast.scenes.view import NARROWEST_DEG, WIDEST_DEG
 from gazecast.sim.live.drawing import Drawing
 from gazecast.sim.live.host import matrices
 from gazecast.sim.live.messages import LIVE_PIXELS, Answer, live_size
@@ -62,6 +64,7 @@ class GazeOverlay(Seer):
         camera: by default `base.cam`.
         layer: the map that is drawn, or None.
         trail: how many fixations are drawn, the current one included.
+        ppd: the window's pixels per degree at the observer's eye; by default things look as large as in life.
         figure, weights: as for `map_view`.
         terrain: the host's unit of length, and how its level is walked.
         fixed_step: makes each frame wait for the result of the frame before, as for a recording.
@@ -71,6 +74,7 @@ class GazeOverlay(Seer):
     layer = Checked(_layer)
     opacity = Checked(_share)
     trail = Checked(_count)
+    ppd = Checked(lambda value: None if value is None else positive(value, "ppd"))
 
     def __init__(
         self,
@@ -83,6 +87,7 @@ class GazeOverlay(Seer):
         trail: int = 6,
         show_waypoints: bool = False,
         show_hiding_places: bool = False,
+        ppd: float | None = None,
         figure: Figure | Sequence[Figure] | None = None,
         weights: GazeWeights | None = None,
         eyes: Eyes | None = None,
@@ -92,6 +97,7 @@ class GazeOverlay(Seer):
     ) -> None:
         self.camera = getattr(base, "cam", None) if camera is None else camera
         self.layer, self.opacity, self.trail = layer, opacity, trail
+        self.ppd = ppd
         self.show_waypoints, self.show_hiding_places = show_waypoints, show_hiding_places
         super().__init__(base, level, figure, weights, eyes, seed, terrain, fixed_step)
         self._drawing, self._fixations = Drawing(base.win), deque[np.ndarray](maxlen=1000)
@@ -129,7 +135,8 @@ class GazeOverlay(Seer):
         if looking.in_flight < MOST_IN_FLIGHT and looking.may_arm(self.fixed_step):
             times, mind = (self._time_s, self._time_s + AHEAD_S), self._mind(layer=self.layer or "gaze")
             sky = region.get_clear_color() if region and region.get_clear_color_active() else None
-            looking.arm(camera.node(), scene, place, self._capture_size(lens, part), times, mind, sky=sky)
+            size, shown_deg = self._capture_size(lens, part), self._shown_deg(part)
+            looking.arm(camera.node(), scene, place, size, times, mind, sky=sky, shown_deg=shown_deg)
         while happening := looking.due(self._time_s):
             if happening.kind == "fixation":
                 self._fixations.append(happening.point)
@@ -150,6 +157,13 @@ class GazeOverlay(Seer):
         """A camera that draws through a filter, as with simplepbr, has none, and is taken to fill the window."""
         window = self._looking.session.base.win
         return next((region for region in self.camera.node().display_regions if region.window == window), None)
+
+    def _shown_deg(self, region: core.LVecBase4) -> float | None:
+        """Kept within a view's limits, since resizing a window must not fail."""
+        if self.ppd is None:
+            return None
+        width = self._looking.session.base.win.size[0] * (region[1] - region[0])
+        return min(max(width / self.ppd, NARROWEST_DEG), WIDEST_DEG)
 
     def _capture_size(self, lens: core.Lens, region: core.LVecBase4) -> tuple[int, int]:
         width, height = self._looking.session.base.win.size

@@ -120,7 +120,7 @@ def stimuli(
             targets = [Target(models[pose], (x, y, z)) for pose, x, y, z in cast[["pose", "x", "y", "z"]].tolist()]
             truth += write_scene(staging, name, mapped(targets=targets), mapped(), cast)
             listed += [
-                {"image": f"{own}.png", "twin": f"{other}.png", "figures": held, **view.columns, "ppd": view.ppd}
+                {"image": f"{own}.png", "twin": f"{other}.png", "figures": held, **view.columns}
                 for own, other, held in ((name, twin_of(name), count), (twin_of(name), name, 0))
             ]
         made = Stimuli(folder, view.ppd, pl.DataFrame(truth), (*level_notes(level), *waypoints.notes))
@@ -145,8 +145,10 @@ def _given(views: Display | Sequence[View]) -> list[View]:
         raise InputError("The list of views is empty. Leave it out to have views chosen.")
     for view in given:
         expect(view, View, "View(eye=..., look_at=...)")
-    if len({(view.size, view.fov) for view in given}) > 1:
-        raise InputError("The views differ in size or in field of view, but one screen shows them all. Give --fov.")
+    if len({(view.size, view.ppd) for view in given}) > 1:
+        raise InputError(
+            "The views differ in size or in pixels per degree, but one screen shows them all. Give --fov or --ppd."
+        )
     return given
 
 

@@ -11,7 +11,7 @@ from gazecast.maps.errors import InputError
 from gazecast.maps.settings import Settings
 from gazecast.maps.spelling import numbers
 from gazecast.scenes.figure import MAX_POSES, Figure, posture_names
-from gazecast.sim.sweeps.sources import Fov
+from gazecast.sim.sweeps.sources import Fov, Ppd
 
 
 class FigureFile(Settings):
@@ -64,6 +64,7 @@ class Condition(Settings):
     shadows: bool = False
     fog: Fog = None
     fov: Fov = 40.0
+    ppd: Ppd | None = None
 
 
 class Conditions(Settings):
@@ -74,7 +75,7 @@ class Conditions(Settings):
         postures: each a name, a list of names, or "all".
         sun: each an azimuth and an elevation, in degrees.
         fog: visibilities in metres, or "none".
-        fov: takes the place of each view's own.
+        fov, ppd: take the place of each view's own.
     """
 
     figure: tuple[FigureChoice, ...] = ()
@@ -84,6 +85,7 @@ class Conditions(Settings):
     shadows: tuple[bool, ...] = ()
     fog: tuple[Fog, ...] = ()
     fov: tuple[Fov, ...] = ()
+    ppd: tuple[Ppd, ...] = ()
 
     @field_validator("*", mode="before")
     @classmethod

@@ -83,7 +83,7 @@ class Planner:
         jobs = []
         for shot in (shots := self.shots()):
             for (condition, words), (own, fields) in zip(conditions, settled, strict=True):
-                view = self.view(shot, condition.fov if "fov" in words else None)
+                view = self.view(shot, **condition.model_dump(include={"fov", "ppd"} & words.keys()))
                 labels = {"base": shot.name, **words} if words else {}
                 jobs.append(Job(_name(shot, words), view, targets=self._targets(shot, own), labels=labels, **fields))
             self._progress("Checking", len(jobs), len(shots) * len(conditions))
@@ -135,8 +135,9 @@ class Planner:
     def _number(self, figure: Figure) -> int:
         return self._figures.setdefault(figure, len(self._figures))
 
-    def view(self, shot: Shot, fov: float | None = None) -> View:
-        return View(eye=shot.eye, look_at=shot.look_at, fov=fov or shot.fov or self.study.fov, size=self.study.size)
+    def view(self, shot: Shot, fov: float | None = None, ppd: float | None = None) -> View:
+        fov, ppd = fov or shot.fov or self.study.fov, ppd or shot.ppd or self.study.ppd
+        return View(eye=shot.eye, look_at=shot.look_at, fov=fov, size=self.study.size, ppd=ppd)
 
     def _check(self, shots: Sequence[Shot], more: int = 0) -> None:
         if (count := (len(shots) + more) * len(self._crossed)) > MAX_VIEWS:

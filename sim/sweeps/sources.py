@@ -11,7 +11,7 @@ from gazecast.maps.settings import Settings
 from gazecast.maps.spelling import numbers, placed
 from gazecast.scenes.figure import posture_names
 from gazecast.scenes.level import Level
-from gazecast.scenes.view import Coordinate, Point, View
+from gazecast.scenes.view import NARROWEST_DEG, WIDEST_DEG, Coordinate, Point, View
 from gazecast.scenes.waypoints import Waypoints
 from gazecast.sim.explorer.clearance import is_blocked
 from gazecast.sim.explorer.obstacles import obstacles_of
@@ -52,7 +52,8 @@ Name = Annotated[str, Field(coerce_numbers_to_str=True)]
 Spelt = Annotated[Point, BeforeValidator(_point)]
 Place = Annotated[tuple[Coordinate, Coordinate, Coordinate, str], BeforeValidator(_place)]
 Places = Annotated[tuple[Place, ...], BeforeValidator(one_or_more)]
-Fov = Annotated[float, Field(ge=1, le=160)]
+Fov = Annotated[float, Field(ge=NARROWEST_DEG, le=WIDEST_DEG)]
+Ppd = Annotated[float, Field(gt=0)]
 
 
 class Shot(Settings):
@@ -60,7 +61,7 @@ class Shot(Settings):
 
     Attributes:
         name: its folder's; by default `view-N`, by its place in the list.
-        fov: by default the sweep's.
+        fov, ppd: by default the sweep's.
         place: figures to be found, each X, Y, Z and perhaps a posture.
     """
 
@@ -68,6 +69,7 @@ class Shot(Settings):
     eye: Spelt
     look_at: Spelt
     fov: Fov | None = None
+    ppd: Ppd | None = None
     place: Places = ()
 
     @model_validator(mode="after")
