@@ -67,6 +67,7 @@ from .sim.pipeline import map_view as map_view
 from .sim.result import ViewMaps as ViewMaps
 from .sim.scoring.comparison import score as score
 from .sim.scoring.scores import Scores as Scores
+from .sim.search.conspicuity import Appearance as Appearance
 from .sim.search.detection import Detection as Detection
 from .sim.search.likelihood import Likelihood as Likelihood
 from .sim.search.observer import Eyes as Eyes

@@ -7,6 +7,7 @@ import numpy as np
 from gazecast.maps import lanes
 from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.contrast import Box
+from gazecast.maps.cutouts import CLEAR
 from gazecast.maps.lanes import WIDTH, Lanes
 from gazecast.render.backdrop import Backdrop
 from gazecast.render.rasteriser import CELL, cell_index
@@ -72,21 +73,16 @@ def measure_background(canvas: np.ndarray, box: Box, background: Box, backdrop: 
 
 
 @kernel
-def measure_change(canvas: np.ndarray, box: Box, backdrop: Backdrop, sighting: Any) -> None:
-    """Fills `change`, for a sighting that `measure_figure` has filled."""
-    squares = covered = lanes.spread(0)
-    for strip in range(sighting.left // WIDTH, (sighting.right - 1) // WIDTH + 1):
+def cut_out(canvas: np.ndarray, box: Box, backdrop: Backdrop, sighting: Any, colours: np.ndarray) -> None:
+    """Writes the visible colours of a measured figure, row by row across the strips that it touches."""
+    first, last = sighting.left // WIDTH, (sighting.right - 1) // WIDTH
+    for strip in range(first, last + 1):
         cell = cell_index(box, strip, sighting.top)
         for row in range(sighting.top, sighting.bottom):
-            place = (strip * backdrop.height + row) * WIDTH
-            visible = lanes.load(canvas, cell) > lanes.load(backdrop.nearness, place)
-            own = lanes.where(visible, lanes.load(canvas, cell + WIDTH), 0)
-            behind = lanes.where(visible, lanes.load(backdrop.colour, place), 0)
-            for channel in range(3):
-                change = lanes.channel(own, channel) - lanes.channel(behind, channel)
-                squares, covered = lanes.multiply_add(change, change, squares), covered + lanes.channel(behind, channel)
+            visible = lanes.load(canvas, cell) > lanes.load(backdrop.nearness, (strip * backdrop.height + row) * WIDTH)
+            place = ((row - sighting.top) * (last + 1 - first) + strip - first) * WIDTH
+            lanes.store(colours, place, lanes.where(visible, lanes.load(canvas, cell + WIDTH), CLEAR))
             cell += CELL
-    sighting.change[0], sighting.change[1] = lanes.total(squares), lanes.total(covered)
 
 
 @inlined

@@ -1,19 +1,21 @@
 """The fast pixelbank: the level is drawn once, and each figure is rasterised alone and compared with that frame."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 
 from gazecast.maps import lanes
 from gazecast.maps.compiled import kernel
 from gazecast.maps.contrast import background_box
+from gazecast.maps.cutouts import Cutouts
 from gazecast.maps.lanes import WIDTH
 from gazecast.maps.pixelbank import Pixelbank, strips_across
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.threads import THREADS, in_parallel
 from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
-from gazecast.render.comparison import measure_background, measure_change, measure_figure
+from gazecast.render.comparison import cut_out, measure_background, measure_figure
 from gazecast.render.projection import Candidates, Fits, find_candidates
 from gazecast.render.rasteriser import CELL, PROJECTED, cell_index, project, rasterise
 from gazecast.render.shading import Light, all_sunlit, facet_table, light_of
@@ -24,6 +26,9 @@ from gazecast.scenes.frame import Frame
 CELLS_PER_FACET = 2
 """About how many canvas cells cost as much time as one facet; it only balances the threads."""
 CELLS_PER_BATCH = 4_000_000
+
+Visitor = Callable[[int, np.ndarray, Cutouts], None]
+"""Is given the number of a figure, some of its sightings and their cut-outs, on any thread."""
 
 
 def fast_pixelbank(
@@ -45,21 +50,24 @@ def fast_poses(
     min_distance: float,
     progress: Progress = silent,
     fits: Fits | None = None,
-    with_change: bool = False,
+    visit: Visitor | None = None,
 ) -> list[Pose]:
-    """Those measures, before they are joined."""
+    """Rasterises each figure at each point, and returns the sums and masks for `assemble`."""
     backdrop, poses = make_backdrop(frame), []
-    for figure in figures:
+    for number, figure in enumerate(figures):
         status, candidates = find_candidates(frame, points, figure, min_distance, fits)
-        poses.append(
-            Pose(figure, status, _batches(frame, backdrop, figure, uncovered(candidates, backdrop), with_change))
-        )
+        batches = _batches(frame, backdrop, figure, uncovered(candidates, backdrop), visit and partial(visit, number))
+        poses.append(Pose(figure, status, batches))
         progress("Standing figures", len(poses), len(figures))
     return poses
 
 
 def _batches(
-    frame: Frame, backdrop: Backdrop, figure: Figure, candidates: Candidates, with_change: bool
+    frame: Frame,
+    backdrop: Backdrop,
+    figure: Figure,
+    candidates: Candidates,
+    visit: Callable[[np.ndarray, Cutouts], None] | None,
 ) -> list[Batch]:
     table, light = facet_table(figure), light_of(frame)
     left, top, right, bottom = candidates.boxes.T
@@ -73,12 +81,22 @@ def _batches(
             projected, canvas = lanes.aligned_zeros(len(table), PROJECTED, WIDTH), lanes.aligned_zeros(largest * CELL)
             own.scratch = projected, canvas, np.empty(largest, np.uint16), all_sunlit(table)
         sightings, words = np.empty(len(rows), SIGHTING), np.empty(cells[rows].sum(), np.uint16)
+        colours = np.empty(len(words) * WIDTH if visit else 0, np.float32)
         seen, used = _measure(
-            candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words, with_change
+            candidates.take(rows), table, frame.to_pixels, light, backdrop, own.scratch, sightings, words, colours
         )
+        if visit and seen:
+            visit(sightings[:seen], _cutouts(sightings[:seen], colours))
         return sightings[:seen], words[:used]
 
     return list(in_parallel(measure, _shares(cells, left + right, len(figure.corners))))
+
+
+def _cutouts(sightings: np.ndarray, colours: np.ndarray) -> Cutouts:
+    boxes = np.column_stack([sightings[side] for side in ("left", "top", "right", "bottom")])
+    starts = sightings["mask_start"] * WIDTH + sightings["left"] % WIDTH
+    strides = strips_across(sightings["left"], sightings["right"]) * WIDTH
+    return Cutouts(boxes, sightings["depth"].copy(), starts, strides, colours)
 
 
 def _shares(cells: np.ndarray, across: np.ndarray, facets: int) -> list[np.ndarray]:
@@ -100,9 +118,9 @@ def _measure(
     scratch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     sightings: np.ndarray,
     words: np.ndarray,
-    with_change: bool,
+    colours: np.ndarray,
 ) -> tuple[int, int]:
-    """Returns how many sightings and how many mask words it wrote."""
+    """Returns how many sightings and how many mask words it wrote. `colours` is empty, or has WIDTH for each word."""
     projected, canvas, visible_words, sunlit = scratch
     seen = used = 0
     for index in range(len(candidates.waypoints)):
@@ -118,8 +136,8 @@ def _measure(
         if sighting.visible_px:
             background = background_box(silhouette, backdrop.width, backdrop.height)
             measure_background(canvas, box, background, backdrop, sighting)
-            if with_change:
-                measure_change(canvas, box, backdrop, sighting)
+            if len(colours):
+                cut_out(canvas, box, backdrop, sighting, colours[used * WIDTH :])
             sighting.waypoint, sighting.mask_start = candidates.waypoints[index], used
             seen += 1
             for strip in range(sighting.left // WIDTH, (sighting.right - 1) // WIDTH + 1):

@@ -17,10 +17,8 @@ SIGHTING = np.dtype(
         ("depth", np.float64),
         ("figure_squares", np.float64, 3),
         ("background_squares", np.float64, 3),
-        ("change", np.float64, 2),
     ]
 )
-"""`change` is measured only on request: the sums of the squared change to the frame, and of the values covered."""
 
 Batch = tuple[np.ndarray, np.ndarray]
 """The sightings of some visible figures, and the mask words that their `mask_start` counts in."""

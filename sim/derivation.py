@@ -1,6 +1,6 @@
 """From a frame and its pixelbank to the maps. Stills and the live overlay both come through here."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -14,27 +14,37 @@ from gazecast.render.portraits import portraits, standing_sizes
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 from gazecast.sim.motion import motion
+from gazecast.sim.search.items import Item, Pixels
+from gazecast.sim.search.lookalikes import figures_and_lookalikes
+from gazecast.sim.search.noticing_map import noticing_map
 from gazecast.sim.stopwatch import Stopwatch
 
 
 def derive_maps(
     frame: Frame,
     pixelbank: Pixelbank,
-    figures: Sequence[Figure],
+    expected: Sequence[Figure],
+    figures: Mapping[int, Pixels],
     weights: GazeWeights,
     timed: Stopwatch,
     previous: Frame | None = None,
     own_map: np.ndarray | None = None,
     *,
     with_salience: bool = True,
-) -> dict[str, np.ndarray]:
-    """Without salience, which `gaze` seldom needs, there is no `combined` either."""
+) -> tuple[dict[str, np.ndarray], list[Item]]:
+    """The maps by name, and what a searcher may notice.
+
+    Args:
+        expected: what the searcher has in mind.
+        figures: the pixels of those that are known to be in the frame, by their numbers.
+        with_salience: `gaze` seldom needs it. Without it there is no `combined` either.
+    """
     with timed("pixelbank"):
         maps = {"hiding": relevance.hiding(pixelbank), "blending": relevance.blending(pixelbank)}
     with timed("fitted"):
         maps["fitted"] = fitted(frame.colour, frame.ppd, model=bundled_model("search"))
     with timed("likeness"):
-        maps["likeness"] = _likeness(frame, pixelbank, figures)
+        maps["likeness"] = _likeness(frame, pixelbank, expected)
     if with_salience or weights.salience:
         with timed("salience"):
             maps["salience"] = salience(frame.colour, frame.ppd)
@@ -46,8 +56,11 @@ def derive_maps(
             maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
         maps["concealment"] = relevance.concealment(pixelbank)
         ingredients = maps | _through_fog(frame, pixelbank) | ({} if own_map is None else {"own": own_map})
+        items = figures_and_lookalikes(frame, figures, maps["likeness"], maps.get("motion"))
+        if items:
+            ingredients["noticing"] = noticing_map(items, frame.size, frame.ppd)
         maps["gaze"] = gaze(ingredients, weights, frame.ppd)
-    return {"motion": np.zeros(frame.depth.shape, np.float32)} | maps
+    return {"motion": np.zeros(frame.depth.shape, np.float32)} | maps, items
 
 
 def _likeness(frame: Frame, pixelbank: Pixelbank, figures: Sequence[Figure]) -> np.ndarray:

@@ -19,7 +19,7 @@ from gazecast.render.offscreen import offscreen
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.render.reference import reference_pixelbank
 from gazecast.render.stage import stage_of
-from gazecast.scenes.figure import Figure, Target, all_stand, poses
+from gazecast.scenes.figure import Figure, Target, all_stand, default_figure, poses
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import DAYLIGHT, Lighting
@@ -31,7 +31,8 @@ from gazecast.sim.explorer.room import Room
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.notes import figure_notes, level_notes, room_notes, view_notes
 from gazecast.sim.result import ViewMaps
-from gazecast.sim.sights import sights_of
+from gazecast.sim.search.items import numbered_pixels
+from gazecast.sim.sights import sights_of, with_appearances
 from gazecast.sim.stopwatch import Stopwatch
 from gazecast.sim.viewpoint import choose_view
 
@@ -53,6 +54,7 @@ def map_view(
     figure: Figure | Sequence[Figure] | None = None,
     facings: int = 1,
     targets: Sequence[Target] = (),
+    expected: Figure | Sequence[Figure] | None = None,
     lighting: Lighting = DAYLIGHT,
     method: Literal["fast", "reference"] = "fast",
     min_distance: float = MIN_DISTANCE,
@@ -71,6 +73,8 @@ def map_view(
             unless the walker's height is given, the walk goes wherever the lowest can.
         facings: how many ways each figure is turned, evenly spaced from facing the observer.
         targets: figures in the scene. They change the picture and the maps made from it, but are no cover.
+        expected: what the searcher has in mind, for `likeness`. By default it is `figure`; with none given, also the
+            bundled one in each posture that a target has.
         method: "reference" draws a frame for each waypoint, as the paper does.
         min_distance: waypoints nearer to the eye than this many metres are skipped.
         previous: the frame before this one, which gives `motion`.
@@ -99,6 +103,9 @@ def map_view(
             raise InputError(f"--weight {name} has nothing to weigh without {option}.")
     for target in targets:
         expect(target, Target, "place_figures(level, points)")
+    if expected is None and figure is None:
+        expected = [default_figure(name) for name in dict.fromkeys(["standing", *(t.figure.posture for t in targets)])]
+    in_mind = figures if expected is None else poses(expected, facings)
     timed, explored, chosen = Stopwatch(progress), waypoints is None, []
 
     with timed("render"):
@@ -123,9 +130,10 @@ def map_view(
         fits = None if all_stand(figures) else Room(level, walker).fits
         fill = fast_pixelbank if method == "fast" else partial(reference_pixelbank, stage, view)
         pixelbank = fill(empty, waypoints.points, figures, choices.min_distance, progress, fits)
-    maps = derive_maps(frame, pixelbank, figures, weights, timed, previous, own_map)
     with timed("maps"):
-        sights, target_numbers = sights_of(targets, empty, frame)
+        sights, target_numbers = sights_of(targets, empty)
+        shown = numbered_pixels(target_numbers) if targets else {}
+    maps, items = derive_maps(frame, pixelbank, in_mind, shown, weights, timed, previous, own_map)
 
     settings = {
         **choices.model_dump(),
@@ -135,13 +143,14 @@ def map_view(
         "starts": waypoints.starts.tolist(),
         "weights": weights.model_dump(),
         "poses": pixelbank.poses.tolist(),
+        "expected": list(dict.fromkeys(each.posture for each in in_mind)),
     }
     return ViewMaps(
         level=level,
         view=view,
         figures=tuple(figures),
         targets=tuple(targets),
-        sights=sights,
+        sights=with_appearances(sights, items),
         target_numbers=target_numbers,
         frame=frame,
         waypoints=waypoints,

@@ -10,12 +10,13 @@ from typing import Any
 import gazecast
 from gazecast.maps.errors import InputError
 
-VERSION = 1
+VERSIONS = {"map": 2, "search": 2, "audit": 2, "score": 1, "sweep": 1, "stimuli": 1}
+"""The format that each command writes. It reads every earlier one too."""
 RECORDS = {"map": "run.json"} | {name: f"{name}.json" for name in ("search", "score", "sweep", "stimuli", "audit")}
 
 
 def write_record(folder: Path, command: str, **fields: Any) -> None:
-    record = {"version": VERSION, "gazecast": gazecast.__version__, **fields}
+    record = {"version": VERSIONS[command], "gazecast": gazecast.__version__, **fields}
     (folder / RECORDS[command]).write_text(json.dumps(record, indent=2, default=str) + "\n", "utf-8")
 
 
@@ -24,7 +25,7 @@ def record_of(folder: str | PathLike[str], command: str) -> Iterator[dict[str, A
     """A field that the block misses counts as damage too."""
     try:
         record = json.loads(Path(folder, RECORDS[command]).read_bytes())
-        if record["version"] != VERSION:
+        if record["version"] > VERSIONS[command]:
             raise InputError(f"{folder} has format version {record['version']}. Upgrade gazecast to read it.")
         yield record
     except InputError:

@@ -127,7 +127,7 @@ class ViewMaps:
         return {
             "level": {"name": self.level.name, "missing_textures": self.level.missing_textures},
             "settings": self.settings,
-            "targets": [sight._asdict() for sight in self.sights],
+            "targets": [sight.columns for sight in self.sights],
             "waypoints": len(self.waypoints),
             "placements": len(self.pixelbank.placements),
             "notes": self.notes,

@@ -40,6 +40,7 @@ def audit(
     postures: Annotated[
         str | None, Option(metavar="NAME,...", help="Those of kneeling, crouching and prone that a hider may take too.")
     ] = None,
+    seconds: Annotated[float | None, opt.number("--seconds", "S", "How long each searches, for chance.", 3)] = None,
     detection: Annotated[list[str] | None, opt.settings("--detection", "What is found, such as cycles=4")] = None,
     ppd: Annotated[float | None, opt.number("--ppd", "N", "Pixels per degree for distant figures.", 24)] = None,
     start: Starts = None,
@@ -72,6 +73,7 @@ def audit(
         detection=gazecast.Detection(**opt.named(detection, "--detection")),
         starts=opt.points(start, "--start"),
         walker=walking.walker(),
+        seconds=seconds,
         ppd=ppd,
     )
     check_folder(out, FILES)

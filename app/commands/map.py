@@ -73,7 +73,7 @@ def map_level(
             waypoints=own_waypoints,
             starts=starts,
             walker=walker,
-            figure=figures,
+            figure=figures if postures or person.figure else None,
             targets=targets,
             lighting=lighting,
             progress=progress,

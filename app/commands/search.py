@@ -28,8 +28,14 @@ def search(
     target: opt.Target = None,
     observers: Annotated[int | None, opt.number("--observers", "N", "How many search each input.", 100)] = None,
     seconds: Annotated[float | None, opt.number("--seconds", "S", "How long each searches.", 10)] = None,
+    give_up: Annotated[
+        float | None, opt.number("--give-up", "S", 'Stop and answer "nobody" after about this long without a find.')
+    ] = None,
     seed: Annotated[int, Option(metavar="N", help="Decides all that is random.")] = 0,
-    ppd: opt.Ppd = None,
+    ppd: Annotated[
+        float | None,
+        opt.number("--ppd", "N", "Pixels per degree as shown.  [default: a view's own, or a picture's width over 40]"),
+    ] = None,
     out: opt.Out = opt.OUT / "search",
     start: Annotated[
         str | None, Option(metavar="X,Y", help="The pixel that the eyes start at, if not the centre.")
@@ -51,6 +57,7 @@ def search(
         target=target,
         observers=observers,
         seconds=seconds,
+        give_up=give_up,
         ppd=ppd,
         map=layer,
         start=None if start is None else numbers(start, "--start", "X,Y"),

@@ -86,7 +86,7 @@ function show() {
     const row = own.find((row) => row.target === figure.target);
     const state = hasCome(row) ? inSeconds(row.time_ms) : time >= Number(part("time").max) ? "missed" : "…";
     if (figure.x !== null) {
-      const r = scene.ppd * (0.5 + figure.size_deg);
+      const r = scene.ppd * (0.5 + figure.root_area_deg);
       draw(overlay, "circle", { class: hasCome(row) ? "figure hit" : "figure", cx: figure.x, cy: figure.y, r });
       draw(overlay, "text", { x: figure.x, y: figure.y - r, dy: "-0.4em" }, figure.target);
     }

@@ -24,6 +24,8 @@ class GazeWeights(Settings):
     """Each ingredient's share in `gaze`. Only their ratios matter. The defaults are not fitted to recordings.
 
     `fitted` is the picture's part, with its own pull to the centre. `own` counts only if there is such a map.
+    `noticing` is no share: from 0 to 1, it says how far a figure or a lookalike that is sure to be noticed lifts the
+    map towards its top.
     """
 
     hiding: float = Field(default=0.4, ge=0, title="--weight hiding")
@@ -34,11 +36,12 @@ class GazeWeights(Settings):
     salience: float = Field(default=0.0, ge=0, title="--weight salience")
     centre: float = Field(default=0.0, ge=0, title="--weight centre")
     own: float = Field(default=0.3, ge=0, title="--weight own")
+    noticing: float = Field(default=1.0, ge=0, le=1, title="--weight noticing")
 
     @model_validator(mode="after")
     def _weighs_something(self) -> Self:
-        if not any(weight for _, weight in self):
-            raise ValueError("At least one of the GazeWeights must be above 0.")
+        if not any(weight for name, weight in self if name != "noticing"):
+            raise ValueError("At least one of the GazeWeights other than noticing must be above 0.")
         return self
 
 
@@ -67,12 +70,17 @@ def checked_own_map(values: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 
 def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights, ppd: float) -> np.ndarray:
-    """float32 (height, width), from 0 to 1: the weighted mean of the ingredients in `maps`, on like scales."""
+    """float32 (height, width), from 0 to 1: the weighted mean of the ingredients in `maps`, on like scales.
+
+    Where something may be noticed, all of that but `motion` is lifted towards its top by the chance of noticing.
+    """
     shape = next(iter(maps.values())).shape
     shares = {name: weight for name, weight in weights if weight and (name in maps or name == "centre")}
+    noticing = shares.pop("noticing", 0)
     if not shares:
         raise InputError("No map that there is has a --weight above 0.")
     mean, total = np.zeros(shape, np.float32), sum(shares.values())
+    moving = shares.pop("motion", 0) / total
     for name, weight in shares.items():
         ingredient = centre_prior(*shape) if name == "centre" else maps[name]
         if name == "salience":
@@ -80,7 +88,11 @@ def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights, ppd: float) -> np
         elif name == "likeness":
             ingredient = _standing_out(ingredient, ppd)
         cv2.scaleAdd(ingredient, weight / total, mean, mean)
-    return np.minimum(mean, 1, out=mean)
+    if noticing:
+        mean += cv2.multiply(maps["noticing"], np.float32(1 - moving) - mean, scale=noticing)
+    if moving:
+        cv2.scaleAdd(maps["motion"], moving, mean, mean)
+    return np.clip(mean, 0, 1, out=mean)
 
 
 def _standing_out(likeness: np.ndarray, ppd: float) -> np.ndarray:

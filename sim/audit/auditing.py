@@ -24,6 +24,7 @@ from gazecast.sim.explorer.survey import explore_views
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.notes import eye_notes, level_notes
 from gazecast.sim.search.detection import Detection
+from gazecast.sim.search.sector import SectorSearch
 
 
 class _Choices(Settings):
@@ -32,6 +33,7 @@ class _Choices(Settings):
     lighting: Lighting
     walker: Walker
     detection: Detection
+    seconds: float = Field(gt=0, le=120, title="--seconds")
     ppd: float = Field(ge=1, le=120, title="--ppd")
 
     @field_validator("posts", mode="before")
@@ -50,6 +52,7 @@ def audit(
     figure: Figure | Sequence[Figure] | None = None,
     lighting: Lighting = DAYLIGHT,
     detection: Detection | None = None,
+    seconds: float = 3.0,
     starts: ArrayLike = (),
     walker: Walker = PERSON,
     ppd: float = 24.0,
@@ -59,6 +62,7 @@ def audit(
 
     Args:
         figure: by default the bundled one, standing. Of several, a hider takes the least exposed that has room.
+        seconds: how long each watcher searches. `chance` is that of being found in this time.
         starts: where the walk starts; by default under the watchers, and on the open ground that the posts see.
         ppd: the pixels per degree at which distant figures are measured.
 
@@ -68,7 +72,8 @@ def audit(
     """
     expect(level, Level, "load_level(path)")
     watching: dict[str, Any] = {"posts": posts, "patrols": [patrols] if isinstance(patrols, Patrol) else patrols}
-    chosen = _Choices(**watching, lighting=lighting, walker=walker, detection=detection or Detection(), ppd=ppd)
+    searching: dict[str, Any] = {"detection": detection or Detection(), "seconds": seconds}
+    chosen = _Choices(**watching, **searching, lighting=lighting, walker=walker, ppd=ppd)
     if not (chosen.posts or chosen.patrols):
         raise InputError("Nobody watches. Give --post X,Y,Z, or --patrol with two points or more.")
     figures, starts = poses(figure), as_points(starts, "--start")
@@ -128,13 +133,14 @@ class _Tally:
         for look in looks:
             progress("Looking", self.looks, all_looks)
             points = self._points[rows := np.flatnonzero(look.takes_in(self._points))]
-            found = measure(self._level, look.eye, points, self._figures, chosen.lighting, chosen.detection, chosen.ppd)
+            searching = SectorSearch(look.fov, chosen.seconds, chosen.detection)
+            found = measure(self._level, look, points, self._figures, chosen.lighting, searching, chosen.ppd)
             best[..., rows] = np.maximum(best[..., rows], found)
             self.sightings[:, rows] += found[0] > 0
             if len(self._figures) > 1:
                 self.has_room[:, rows] &= [self._room.fits(figure, points, look.eye) for figure in self._figures]
             self.looks += 1
-        # One watcher's looks share one threshold, as in `search`. Different watchers miss independently.
+        # A patrol searches from its best look. Different watchers miss independently.
         self.exposures, self.misses = np.maximum(self.exposures, best[0]), self.misses * (1 - best[1])
         self.watches |= best[2] > 0
         return int(best[0].any(axis=0).sum())

@@ -18,6 +18,8 @@ ARRAYS = "points", "exposure", "chance"
 SAME_PLACE, SAME_FLOOR = 0.05, 0.5
 """Metres in plan and in height. The lattice is fixed to the world, so only a new floor moves a waypoint."""
 LEAST_CHANGE = 0.05
+OF_CHANCE = "detection", "seconds"
+"""The settings that nothing else depends on."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +37,11 @@ class StoredAudit:
             settings = record["settings"]
         return cls(**load_arrays(Path(folder, "audit.npz"), *FORMAT, ARRAYS), settings=settings)
 
+    @property
+    def has_timed_chances(self) -> bool:
+        """In version 1, `chance` was that of a watcher who looks straight there, for as long as it takes."""
+        return "seconds" in self.settings
+
 
 def changes(before: StoredAudit, after: StoredAudit) -> pl.DataFrame:
     """A row for each waypoint that is new or gone, or whose exposure or chance differs. `waypoint` is its row after."""
@@ -45,6 +52,8 @@ def changes(before: StoredAudit, after: StoredAudit) -> pl.DataFrame:
     for name in ("exposure", "chance"):
         columns[f"{name}_before"] = np.append(getattr(before, name), np.nan)[np.append(twins, gone)]
         columns[f"{name}_after"] = np.append(getattr(after, name), np.full(len(gone), np.nan))
+    if not before.has_timed_chances:
+        columns["chance_before"][:] = np.nan
     change = (
         pl.when(pl.col("exposure_before").is_null()).then(pl.lit("new"))
         .when(pl.col("exposure_after").is_null()).then(pl.lit("gone"))
@@ -68,12 +77,16 @@ def rise() -> pl.Expr:
 def comparison_notes(before: StoredAudit, after: StoredAudit) -> list[str]:
     """What makes two audits differ, other than an edit."""
     old, new = _flat(before.settings), _flat(after.settings)
+    if not before.has_timed_chances:
+        old, new = ({name: each[name] for name in each if not name.startswith(OF_CHANCE)} for each in (old, new))
     differing = [
         f"{name} was {_said(old.get(name))} and is {_said(new.get(name))}"
         for name in old | new
         if old.get(name) != new.get(name)
     ]
     notes = [f"The two audits differ in more than the level: {listed(differing, 6, '; ')}."] * bool(differing)
+    if not before.has_timed_chances:
+        notes.append("The earlier audit is of version 1, whose chance meant something else. Only exposure is compared.")
     if len(changes(before, after).filter(change="gone")) > len(before.points) / 2:
         notes.append("Most of the earlier waypoints are gone. Check that this is the same level, --up and --scale.")
     return notes

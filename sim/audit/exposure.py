@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from gazecast.maps.cutouts import Cutouts
 from gazecast.maps.pixelbank import Status
 from gazecast.render.fast import fast_poses
 from gazecast.render.stage import render_frame
@@ -17,8 +18,9 @@ from gazecast.scenes.frame import Frame
 from gazecast.scenes.level import Level
 from gazecast.scenes.lighting import Lighting
 from gazecast.scenes.view import MAX_SIDE, NEAR, View
-from gazecast.sim.search.detection import Detection
-from gazecast.sim.sights import change_contrast
+from gazecast.sim.audit.watch import Look
+from gazecast.sim.search.conspicuity import appearances
+from gazecast.sim.search.sector import SectorSearch
 
 BANDS = 6.0, 24.0
 """Metres."""
@@ -27,30 +29,44 @@ FIGURE_PX = 48
 WIDEST = 3.0
 """The tangent of half of a frame's angle. It cuts only figures within arm's reach."""
 SIDE_STEP = 16
+SURROUND_M = 0.8
+"""How much of what lies round each figure a frame holds too."""
 CROWN_TO_EYES, HALF_HEAD = 0.11, 0.08
 """Metres."""
 
 
 def measure(
     level: Level,
-    eye: np.ndarray,
+    look: Look,
     points: np.ndarray,
     figures: Sequence[Figure],
     lighting: Lighting,
-    detection: Detection,
+    searching: SectorSearch,
     ppd: float,
 ) -> np.ndarray:
-    """float32 (3, figures, points): the visible fraction, the chance of detection, and 1 where the head shows."""
+    """float32 (3, figures, points): the visible fraction, the chance of being found, and 1 where the head shows."""
     found = np.zeros((3, len(figures), len(points)), np.float32)
-    for rows, view in _frames(eye, points, figures, ppd):
-        frame = render_frame(level, view, lighting)
-        for number, pose in enumerate(fast_poses(frame, points[rows], figures, 0, with_change=True)):
-            found[:, number, rows[pose.status == Status.TOO_NEAR]] = 1
-            for seen, _ in pose.batches:
-                fractions = seen["visible_px"] / seen["total_px"]
-                own = rows[seen["waypoint"]]
-                heads = _heads_show(frame, points[own], pose.figure)
-                found[:, number, own] = fractions, _chances(frame, seen, detection), heads
+    for rows, view in _frames(look.eye, points, figures, ppd):
+        found[..., rows] = _in_frame(render_frame(level, view, lighting), look, points[rows], figures, searching)
+    return found
+
+
+def _in_frame(
+    frame: Frame, look: Look, points: np.ndarray, figures: Sequence[Figure], searching: SectorSearch
+) -> np.ndarray:
+    found = np.zeros((3, len(figures), len(points)), np.float32)
+
+    def visit(number: int, seen: np.ndarray, cutouts: Cutouts) -> None:
+        feet = points[seen["waypoint"]]
+        rays = frame.rays((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
+        up_deg = np.degrees(np.arctan2(rays[:, 2], np.hypot(rays[:, 0], rays[:, 1])))
+        appearance = appearances(frame, cutouts, seen["visible_px"])
+        chances = searching.chance(appearance, look.aside_deg(feet), up_deg)
+        fractions = seen["visible_px"] / seen["total_px"]
+        found[:, number, seen["waypoint"]] = fractions, chances, _heads_show(frame, feet, figures[number])
+
+    for number, pose in enumerate(fast_poses(frame, points, figures, 0, visit=visit)):
+        found[:, number, pose.status == Status.TOO_NEAR] = 1
     return found
 
 
@@ -61,15 +77,6 @@ def _heads_show(frame: Frame, feet: np.ndarray, figure: Figure) -> np.ndarray:
     columns = columns + np.outer([-1, 0, 1], HALF_HEAD * frame.projection[0, 0] * width / 2 / np.maximum(depths, NEAR))
     scene = frame.depth[rows.round().clip(0, height - 1).astype(int), columns.round().clip(0, width - 1).astype(int)]
     return (scene > depths).any(axis=0)
-
-
-def _chances(frame: Frame, seen: np.ndarray, detection: Detection) -> list[float]:
-    a_pixel = frame.steradians((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
-    sizes = np.degrees(np.sqrt(seen["visible_px"] * a_pixel))
-    contrasts = change_contrast(*(seen["change"] / (3 * seen["visible_px"][:, None])).T)
-    return [
-        detection.chance(size, contrast, 0) for size, contrast in zip(sizes.tolist(), contrasts.tolist(), strict=True)
-    ]
 
 
 def _frames(
@@ -90,7 +97,7 @@ def _frames(
         # Only a frame's size depends on the waypoints, so each is measured on the same pixels after any edit.
         sharpest = FIGURE_PX * BANDS[band] / height if band < len(BANDS) else math.inf
         focal = min(math.degrees(ppd), sharpest, MAX_SIDE / 2.5)
-        tangents = np.minimum(_extent(ahead, middles, halves), min(WIDEST, MAX_SIDE / 2 / focal))
+        tangents = np.minimum(_extent(ahead, middles, halves + SURROUND_M), min(WIDEST, MAX_SIDE / 2 / focal))
         width, tall = (np.ceil(2 * focal * tangents / SIDE_STEP).astype(int) * SIDE_STEP).clip(max=MAX_SIDE).tolist()
         fov = min(2 * math.degrees(math.atan(width / 2 / focal)), 160)
         yield rows, View(eye=tuple(eye), look_at=tuple(eye + ahead), size=(width, tall), fov=fov)

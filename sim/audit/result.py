@@ -40,7 +40,7 @@ class Audit:
     Attributes:
         watchers: the looks of each post, and then of each patrol.
         exposure: the greatest visible fraction from any look.
-        chance: that of being detected by a watcher who looks straight there.
+        chance: that some watcher finds the figure within the audit's `seconds` of searching.
         seen_from: the share of all looks that show any of the figure.
         watches: whether the figure's eyes can see a watcher.
         postures: the one that these are for.

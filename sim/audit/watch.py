@@ -15,10 +15,11 @@ from gazecast.sim.explorer.obstacles import obstacles_of
 from gazecast.sim.explorer.starts import floor_under
 from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.routes import route, spaced
+from gazecast.sim.search.sector import ALL_ROUND
 from gazecast.sim.viewpoint import EYE_HEIGHT
 
 MAX_LOOKS = 5000
-FACING_FOV, ALL_ROUND = 120.0, 360.0
+FACING_FOV = 120.0
 LOWEST_EYE = 0.15
 """Metres. A post that is lower over its floor is a point on that floor."""
 
@@ -72,8 +73,12 @@ class Look(NamedTuple):
         """By their bearings, however high or low they lie."""
         if self.fov >= ALL_ROUND:
             return np.ones(len(points), bool)
+        return np.abs(self.aside_deg(points)) <= self.fov / 2
+
+    def aside_deg(self, points: np.ndarray) -> np.ndarray:
+        """How far clockwise of its own bearing each lies, from -180 to 180."""
         bearings = np.degrees(np.arctan2(*(points - self.eye).T[:2]))
-        return np.abs((bearings - self.bearing + 180) % 360 - 180) <= self.fov / 2
+        return (bearings - self.bearing + 180) % 360 - 180
 
     def views(self) -> list[View]:
         """A few that show the ground that is watched."""

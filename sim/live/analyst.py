@@ -11,7 +11,7 @@ from gazecast.render.heat import ALPHAS, FULL_RANGE, PALETTE
 from gazecast.render.projection import MIN_DISTANCE
 from gazecast.scenes.frame import Frame
 from gazecast.sim.derivation import derive_maps
-from gazecast.sim.live.eyes import SKY_DISTANCE, LiveEyes
+from gazecast.sim.live.eyes import SKY_DISTANCE, LiveEyes, target_pixels
 from gazecast.sim.live.ground import Ground
 from gazecast.sim.live.messages import Answer, Leave, Look, Mind, Pixels, Snapshot, Survey, live_size
 from gazecast.sim.stopwatch import Stopwatch
@@ -59,16 +59,17 @@ class Analyst:
         empty = frame_of(look.snapshot, look.snapshot.bare) if look.snapshot.bare else frame
         points, fits = self._ground.places_for(empty, mind.figures)
         pixelbank = fast_pixelbank(empty, points, mind.figures, MIN_DISTANCE, fits=fits)
-        maps = derive_maps(
+        maps, items = derive_maps(
             frame,
             pixelbank,
             mind.figures,
+            target_pixels(frame, empty, look.targets) if look.targets else {},
             mind.weights,
             Stopwatch(silent),
             client.previous or frame,
             with_salience=mind.layer in ("salience", "combined"),
         )
-        happenings = client.eyes.run(look, mind, maps, frame, empty)
+        happenings = client.eyes.run(look, mind, maps["gaze"], frame, items)
         client.previous = frame
         drawing = _drawing(client.shades(maps[mind.layer], mind.layer), frame, pixelbank) if mind.layer else {}
         return Answer(look.client, frame, maps, happenings, self._ground.notes, **drawing)

@@ -36,14 +36,14 @@ class Leave(NamedTuple):
 
 
 class Mind(NamedTuple):
-    """How one client's pictures are analysed. `layer` is drawn as a heat map, and `detection` finds targets."""
+    """How one client's pictures are analysed. `layer` is drawn as a heat map."""
 
     figures: Sequence[Figure]
     weights: GazeWeights
     eyes: Eyes
     seed: int
     layer: str | None = None
-    detection: Detection | None = None
+    detection: Detection = Detection()
 
 
 class Pixels(NamedTuple):

@@ -1,124 +1,91 @@
-"""Whether a fixation finds a figure, or raises a false alarm. None of this is calibrated against people."""
+"""The chances of noticing a figure out of the corner of the eye, and of confirming it by looking."""
 
+import json
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from importlib.resources import files
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import Field
 
-from gazecast.maps.compiled import kernel
 from gazecast.maps.settings import Settings
-from gazecast.sim.search.observer import Fixation
-from gazecast.sim.sights import Sighted
+from gazecast.sim.search.conspicuity import Appearance
 
-FORGOTTEN_MS = 3000.0
+FITTED: dict[str, float] = json.loads((files("gazecast.assets") / "fitted/detection.json").read_bytes())
+"""The defaults that `python -m validation.fit_detection` fits to people."""
+HALF_ACUITY_DEG, FALL_PER_CYCLE = 2.3, 0.106
+"""Geisler and Perry's (1998) threshold at f cycles a degree and e degrees off rises as
+exp(FALL_PER_CYCLE x f x (1 + e / HALF_ACUITY_DEG))."""
+USUAL_OFF_DEG, USUAL_CONSPICUITY = 9.0, 2.0
+"""About those of a pedestrian in a street photograph."""
+FIELD_DEG = 100.0
+"""The visual field ends this far from where the eyes point."""
+FAINTEST = 0.3
+"""The conspicuity below which hardly any detail is resolved."""
+FINEST_CYCLE_M = 0.03
+"""Finer detail says nothing of whether a thing is a person, so a scrap of one is hard to confirm however near."""
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
-LEAST_CONTRAST, FALL_PER_CYCLE, HALF_ACUITY_DEG = 1 / 64, 0.106, 2.3
-"""Geisler and Perry's (1998) threshold contrast at f cycles a degree and e degrees off is
-LEAST_CONTRAST x exp(FALL_PER_CYCLE x f x (1 + e / HALF_ACUITY_DEG))."""
+
+
+def _setting(name: str, default: Any = None, **limits: Any) -> Any:
+    return Field(default=FITTED.get(name, default), title=f"--detection {name}", **limits)
 
 
 class Detection(Settings):
-    """The chance to find a figure is x^E / (1 + x^E), where x is the cycles resolved across it over `cycles`.
+    """How figures are noticed, reached, confirmed and reported. docs/search.md has the formulas.
 
     Attributes:
-        cycles: how many give a chance of a half.
-        curve: E is 2.7 + 0.7 x for "acquire" and 1.51 + 0.24 x for "ttp". Two numbers give another such line.
-        radius_deg: a fixation farther than this from a figure's visible part finds nothing.
-        dwell_ms: the time spent within that radius by which 63% of the chance is reached.
-        false_alarms: the chance of one at a fixation far from any figure, where `likeness` is 1.
+        rate: how often a fixation notices a figure of 1 degree and a conspicuity of 2, which is 9 degrees away.
+        size_power, conspicuity_power, eccentricity_power: how steeply that rate depends on each.
+        first_glance: the share of that rate which the very first fixation has.
+        saccade_gain, saccade_scatter: the mean share of the way that a saccade to a figure goes, and the standard
+            deviation of where it lands, as a share of the way too.
+        cycles: how many have to be resolved across a figure to confirm it half of the time.
+        curve: the exponent of that chance is 2.7 + 0.7 x for "acquire" and 1.51 + 0.24 x for "ttp", where x is the
+            resolved cycles over `cycles`. Two numbers give another such line.
+        confirm_ms: the usual time to confirm a plain figure. A doubtful one takes up to three times as long.
+        response_ms: from then until the report.
+        false_alarms: the chance of reporting a thing that resembles a figure wholly, and cannot be made out.
     """
 
-    cycles: float = Field(default=6.0, gt=0, title="--detection cycles")
-    curve: tuple[float, float] | Literal["acquire", "ttp"] = Field(default="acquire", title="--detection curve")
-    radius_deg: float = Field(default=2.0, ge=0, title="--detection radius_deg")
-    dwell_ms: float = Field(default=150.0, gt=0, title="--detection dwell_ms")
-    false_alarms: float = Field(default=0.02, ge=0, le=1, title="--detection false_alarms")
+    rate: float = _setting("rate", ge=0, le=1000)
+    size_power: float = _setting("size_power", ge=0, le=5)
+    conspicuity_power: float = _setting("conspicuity_power", 1.5, gt=0, le=5)
+    eccentricity_power: float = _setting("eccentricity_power", ge=0, le=10)
+    first_glance: float = _setting("first_glance", ge=0, le=1)
+    saccade_gain: float = _setting("saccade_gain", ge=0.5, le=1.5)
+    saccade_scatter: float = _setting("saccade_scatter", ge=0, le=0.3)
+    cycles: float = _setting("cycles", 2.5, gt=0)
+    curve: tuple[float, float] | Literal["acquire", "ttp"] = _setting("curve", "acquire")
+    confirm_ms: float = _setting("confirm_ms", 150.0, gt=0, le=10_000)
+    response_ms: float = _setting("response_ms", 200.0, ge=0, le=10_000)
+    false_alarms: float = _setting("false_alarms", 0.1, ge=0, le=1)
 
-    def chance(self, size_deg: float, contrast: float, off_deg: float) -> float:
-        """With unlimited time, for a figure whose visible area is `size_deg` squared, `off_deg` from the fixation.
+    def noticing_rate(self, appearance: Appearance) -> Any:
+        """For each fixation at the usual eccentricity. `falloff` scales it to any other."""
+        standing_out = (appearance.conspicuity / USUAL_CONSPICUITY) ** self.conspicuity_power
+        return self.rate * appearance.root_area_deg**self.size_power * standing_out
 
-        >>> round(Detection().chance(size_deg=0.2, contrast=0.376, off_deg=0), 2)
-        0.5
+    def noticing_chance(self, appearance: Appearance, off_deg: Any) -> Any:
+        """That one fixation notices a figure which is `off_deg` from it.
+
+        >>> round(float(Detection(rate=1).noticing_chance(Appearance(root_area_deg=1, signal=7), off_deg=9)), 2)
+        0.63
         """
-        if contrast <= LEAST_CONTRAST or size_deg <= 0 or off_deg > self.radius_deg:
-            return 0.0
-        finest = math.log(contrast / LEAST_CONTRAST) / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
-        x = size_deg * finest / self.cycles
+        return -np.expm1(-self.noticing_rate(appearance) * falloff(off_deg, self.eccentricity_power))
+
+    def confirming_chance(self, appearance: Appearance, off_deg: Any = 0.0, times_harder: float = 1.0) -> Any:
+        """That someone who looks at a figure, from `off_deg` beside it, can tell that it is one."""
+        above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 2) / 2
+        by_eye = appearance.root_area_deg * above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
+        by_shape = appearance.root_area_m / FINEST_CYCLE_M
+        resolved = by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
+        x = resolved / (self.cycles * times_harder) + math.ulp(0)
         base, slope = CURVES[self.curve] if isinstance(self.curve, str) else self.curve
-        return (1 + math.tanh((base + slope * x) * math.log(x) / 2)) / 2
+        # This is x^E / (1 + x^E), and cannot overflow.
+        return (1 + np.tanh((base + slope * x) * np.log(x) / 2)) / 2
 
 
-class Alarm(NamedTuple):
-    """`target` is the figure's number, or None for a false alarm. x and y are the fixation's."""
-
-    target: int | None
-    time_ms: float
-    x: float
-    y: float
-
-
-@dataclass
-class _Judgement:
-    threshold: float
-    last_seen_ms: float
-    dwelt_ms: float = 0.0
-    is_found: bool = False
-
-
-class Detector:
-    """One observer's judgement. Each figure has one threshold, so looking again does not roll the dice again."""
-
-    def __init__(self, settings: Detection, random: np.random.Generator) -> None:
-        self.settings, self._random = settings, random
-        self._judgements: dict[int, _Judgement] = {}
-        self._false_alarms: list[Alarm] = []
-
-    def see(self, figures: Mapping[int, Sighted], likeness: np.ndarray, ppd: float, time_ms: float = 0.0) -> None:
-        """Takes a new picture. A figure that was out of sight for a while has to be found again."""
-        self._figures, self._likeness, self._ppd, since = figures, likeness, ppd, time_ms - FORGOTTEN_MS
-        self._judgements = {
-            key: old for key, old in self._judgements.items() if key in figures or old.last_seen_ms > since
-        }
-        self._false_alarms = [alarm for alarm in self._false_alarms if alarm.time_ms > since]
-        for key in figures:
-            self._judgements.setdefault(key, _Judgement(1 - self._random.random(), time_ms)).last_seen_ms = time_ms
-
-    def look(self, fixation: Fixation, since_ms: float = 0.0, has_ended: bool = True) -> list[Alarm]:
-        """What the part of a fixation after `since_ms` gives. Each figure, and each false place, is reported once."""
-        x, y, start, duration = fixation
-        start, end = max(start, since_ms), start + duration
-        settings, alarms, is_near_one = self.settings, [], False
-        for key, figure in self._figures.items():
-            if (off_deg := distance_to(figure.pixels, x, y) / figure.ppd) > settings.radius_deg:
-                continue
-            is_near_one, judged = True, self._judgements[key]
-            if judged.is_found:
-                continue
-            share = judged.threshold / max(settings.chance(figure.size_deg, figure.contrast, off_deg), 1e-300)
-            needed = -settings.dwell_ms * math.log(1 - share) - judged.dwelt_ms if share < 1 else math.inf
-            judged.dwelt_ms, judged.is_found = judged.dwelt_ms + end - start, needed <= end - start
-            if judged.is_found:
-                alarms.append(Alarm(key, start + max(needed, 0), x, y))
-        return alarms if is_near_one or not has_ended else self._mistakes(fixation)
-
-    def _mistakes(self, fixation: Fixation) -> list[Alarm]:
-        x, y, start, duration = fixation
-        settings = self.settings
-        chance, draw = settings.false_alarms * float(self._likeness[round(y), round(x)]), self._random.random()
-        if draw >= chance * (1 - math.exp(-duration / settings.dwell_ms)):
-            return []
-        if any(math.dist((x, y), earlier[2:]) < settings.radius_deg * self._ppd for earlier in self._false_alarms):
-            return []
-        self._false_alarms.append(Alarm(None, start - settings.dwell_ms * math.log(1 - draw / chance), x, y))
-        return self._false_alarms[-1:]
-
-
-@kernel
-def distance_to(pixels: np.ndarray, x: float, y: float) -> float:
-    least = np.inf
-    for index in range(len(pixels)):
-        least = min(least, (pixels[index, 0] - x) ** 2 + (pixels[index, 1] - y) ** 2)
-    return math.sqrt(least)
+def falloff(off_deg: Any, power: float) -> Any:
+    """The rate of noticing at an eccentricity, over that at the usual one. Kernels compile this too."""
+    return (off_deg < FIELD_DEG) * ((HALF_ACUITY_DEG + USUAL_OFF_DEG) / (HALF_ACUITY_DEG + off_deg)) ** power

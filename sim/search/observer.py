@@ -74,6 +74,7 @@ class Observer:
 
     Attributes:
         time_ms: since the start.
+        pace: how many times as long as the usual observer this one takes.
 
     >>> observer = Observer(np.ones((300, 480)), seed=1)
     >>> first, *later = observer.step(seconds=2)
@@ -97,7 +98,8 @@ class Observer:
         except (TypeError, ValueError):
             raise InputError(f"--seed must be a whole number from 0 up, not {seed!r}.") from None
         self._map = values if isinstance(values, Likelihood) else Likelihood(values, ppd)
-        self._pace, thrift = self._random.lognormal(0, self.eyes.individuality, 2).tolist()
+        self._cells = self._map.cells
+        self.pace, thrift = self._random.lognormal(0, self.eyes.individuality, 2).tolist()
         self._power = min(round(thrift, 1) * self.eyes.distance_cost, MOST_POWER)
         self._left, self._unshifted = np.ones_like(self._map.cells), np.zeros(2)
         self._sums = np.empty(self._left.shape[1], np.float32)
@@ -116,7 +118,7 @@ class Observer:
         old = self._map
         if not isinstance(values, Likelihood):
             values = Likelihood(values, old.ppd * as_map(values).shape[1] / old.size[0] if ppd is None else ppd)
-        self._map = values
+        self._map, self._cells = values, values.cells
         if values.size != old.size:
             self._move(np.divide(values.size, old.size), np.zeros(2))
         if self._leaves > self.time_ms + REACTION_MS:
@@ -178,7 +180,7 @@ class Observer:
         self._came_from, self._place, self._next = self._place, place, None
         self._set_off, self._arrives = self._leaves, arrives
         self._draws = self._random.random(3).tolist()
-        self._usual_ms = self.eyes.duration_ms * self._pace * self._random.lognormal(0, self.eyes.duration_spread)
+        self._usual_ms = self.eyes.duration_ms * self.pace * self._random.lognormal(0, self.eyes.duration_spread)
         self._fresh = float(self._left[self._map.cell_at(*place)])
         (width, height), sigma = self._map.cell, self.eyes.decay_deg * self._map.ppd
         area = (place[0] + 0.5) / width - 0.5, (place[1] + 0.5) / height - 0.5, width / sigma, height / sigma
@@ -186,7 +188,7 @@ class Observer:
 
     def _plan(self) -> tuple[Point, float]:
         """The next place, and how long after arriving here the eyes leave for it."""
-        cells, cell = self._map.cells, self._map.cell_at(*self._place)
+        cells, cell = self._cells, self._map.cell_at(*self._place)
         spacing = self._map.cell[0] / self._map.ppd, self._map.cell[1] / self._map.ppd * self.eyes.upright_cost
         nearness = _nearness(cells.shape, spacing, self._power)
         row, column, there = _draw(cells, self._left, nearness, cell, self._draws[0], self._sums)

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gazecast.render.scanpath_plot import page_jpeg
-from gazecast.sim.search.detection import Alarm
 from gazecast.sim.search.observer import Eyes
 from gazecast.sim.search.scenes import Scene
+from gazecast.sim.search.searcher import Alarm
+from gazecast.sim.search.trial import Trial
 from gazecast.sim.sights import Sight
 
 WORLD = "world_x", "world_y", "world_z"
@@ -32,44 +33,45 @@ class Outcome:
 
 
 class Searched(NamedTuple):
-    """What a model gives. `alarms` are each observer's, where figures are known, and `answer` is targeting's."""
+    """What a model gives. `answer` is targeting's."""
 
-    paths: Sequence[np.ndarray]
+    trials: Sequence[Trial]
     drawing: bytes
-    alarms: Sequence[list[Alarm]] = ()
     answer: Row | None = None
     eyes: Eyes | None = None
 
 
 def outcome_of(name: str, scene: Scene, searched: Searched, keep_picture: bool) -> Outcome:
-    paths, drawing, alarms, answer, eyes = searched
-    rows = [row for observer, own in enumerate(alarms) for row in _rows(scene, observer, own)]
+    trials, drawing, answer, eyes = searched
+    paths = [trial.path for trial in trials]
+    rows = [row for observer, trial in enumerate(trials) for row in _rows(scene, observer, trial)]
     if answer:
         x, y, start, duration = paths[0][-1].tolist()
         verdict = "present" if answer.pop("present") else "absent"
         rows = [{"observer": 0, "outcome": verdict, "time_ms": start + duration, **_place(scene, x, y), **answer}]
     picture, size = page_jpeg(scene.picture) if keep_picture else None, scene.picture.shape[1::-1]
-    return Outcome(name, size, scene.ppd, paths, scene.sights if alarms else (), rows, drawing, picture, eyes)
+    return Outcome(name, size, scene.ppd, paths, () if answer else scene.sights, rows, drawing, picture, eyes)
 
 
-def _rows(scene: Scene, observer: int, alarms: list[Alarm]) -> list[Row]:
-    """One for each figure, at its own place, and one for each false alarm, at the fixation's."""
-    times = {alarm.target: alarm.time_ms for alarm in alarms}
+def _rows(scene: Scene, observer: int, trial: Trial) -> list[Row]:
+    """One for each figure, one for each false alarm, and one for giving up."""
+    hits = {alarm.target: {"outcome": "hit", **_times(alarm)} for alarm in trial.alarms}
+    missed = {"outcome": "miss", "time_ms": None}
     rows = [
-        {
-            "outcome": "hit" if number in times else "miss",
-            "target": number + 1,
-            "time_ms": times.get(number),
-            **where(sight),
-        }
-        for number, sight in enumerate(scene.sights)
+        {"target": number, **hits.get(number, missed), **where(sight)} for number, sight in enumerate(scene.sights, 1)
     ]
     rows += [
-        {"outcome": "false_alarm", "time_ms": time_ms, **_place(scene, x, y)}
-        for target, time_ms, x, y in alarms
-        if target is None
+        {"outcome": "false_alarm", **_times(alarm), **_place(scene, alarm.x, alarm.y)}
+        for alarm in trial.alarms
+        if alarm.target is None
     ]
+    if trial.gave_up_ms is not None:
+        rows.append({"outcome": "nobody", "time_ms": trial.gave_up_ms})
     return [{"observer": observer, **row} for row in rows]
+
+
+def _times(alarm: Alarm) -> Row:
+    return {"time_ms": alarm.time_ms, "noticed_ms": alarm.noticed_ms}
 
 
 def where(sight: Sight) -> Row:

@@ -20,6 +20,7 @@ from gazecast.scenes.recordings.values import SCREEN, Fixations
 from gazecast.scenes.tables.writing import write_table
 from gazecast.sim.folders import whole_result
 from gazecast.sim.records import write_record
+from gazecast.sim.search.conspicuity import Appearance
 from gazecast.sim.search.outcome import WORLD, Outcome, where
 
 TABLES = "detections", "found", "found_over_time"
@@ -54,10 +55,10 @@ class Search:
 
     @cached_property
     def detections(self) -> pl.DataFrame:
-        """A hit or a miss for each observer and figure, each false alarm, and targeting's answer."""
+        """A hit or a miss for each observer and figure, each false alarm, each giving up, and targeting's answer."""
         schema = {"image": str, "subject": str, "outcome": str, "target": int, "time_ms": float, **_PLACE}
-        if self.settings["model"] == "targeting":
-            schema |= dict.fromkeys(("match", "angle_deg", "zoom"), float)
+        is_targeting = self.settings["model"] == "targeting"
+        schema |= dict.fromkeys(("match", "angle_deg", "zoom") if is_targeting else ("noticed_ms",), float)
         rows = [
             {"image": each.name, "subject": self._subject(row["observer"]), **row}
             for each in self.outcomes
@@ -78,7 +79,7 @@ class Search:
             "median_ms": float,
             **_PLACE,
         }
-        schema |= {"visible_px": int, **dict.fromkeys(("visible_fraction", "size_deg", "contrast"), float)}
+        schema |= {"visible_px": int, **dict.fromkeys(("visible_fraction", *Appearance().columns), float)}
         rows = []
         for each in self.outcomes:
             for number, (sight, times) in enumerate(zip(each.sights, _times(each), strict=True), 1):
@@ -87,7 +88,7 @@ class Search:
                     **_share(int(np.isfinite(times).sum()), len(times)),
                     "median_ms": median if median < math.inf else None,
                 }
-                rows.append({"image": each.name, "target": number, **sight._asdict(), **where(sight), **chances})
+                rows.append({"image": each.name, "target": number, **sight.columns, **where(sight), **chances})
         return pl.DataFrame([{name: row[name] for name in schema} for row in rows], schema)
 
     @cached_property

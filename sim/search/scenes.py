@@ -1,8 +1,7 @@
 """What is searched: a picture, a map or a view, however it is given."""
 
-import math
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
 from os import PathLike
@@ -20,9 +19,12 @@ from gazecast.scenes.catalogue import refuse_shared_stems
 from gazecast.scenes.frame import Frame
 from gazecast.scenes.pictures import load_picture
 from gazecast.scenes.stored_maps import ARRAY_SUFFIXES, load_map
+from gazecast.scenes.view import Display
 from gazecast.sim.prediction import picture_map
 from gazecast.sim.records import RECORDS
-from gazecast.sim.sights import Sight, Sighted
+from gazecast.sim.search.items import Item, numbered_pixels
+from gazecast.sim.search.lookalikes import figures_and_lookalikes
+from gazecast.sim.sights import Sight, with_appearances
 from gazecast.sim.stored_view import StoredView
 
 if TYPE_CHECKING:
@@ -31,14 +33,14 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Scene:
-    """`layer` gives a map by its name, or the default one for None. Only a view has a frame and figures."""
+    """`layer` gives a map by its name, or the default one for None. Only a view has a frame and items."""
 
     picture: np.ndarray
     ppd: float
     layer: Callable[[str | None], np.ndarray]
     frame: Frame | None = None
     sights: Sequence[Sight] = ()
-    figures: Mapping[int, Sighted] = field(default_factory=dict)
+    items: Sequence[Item] = ()
     is_picture: bool = False
 
 
@@ -95,19 +97,13 @@ def _only(values: np.ndarray, name: str | None) -> np.ndarray:
 
 
 def _view(view: "StoredView | ViewMaps", ppd: float | None) -> Scene:
-    if ppd is not None and not math.isclose(ppd, view.view.ppd, rel_tol=0.01):
-        raise InputError(f"The view has {view.view.ppd:g} pixels per degree, by its --fov. Leave out --ppd.")
-    rows, columns = np.nonzero(view.target_numbers)
-    owners = view.target_numbers[rows, columns] - 1
-    figures = {
-        number: Sighted.at(rows[owners == number], columns[owners == number], sight.size_deg, sight.contrast)
-        for number, sight in enumerate(view.sights)
-        if sight.visible_px
-    }
+    shown = view.view if ppd is None else Display(size=view.view.size, ppd=ppd)
+    frame = replace(view.frame, shown_deg=shown.shown_deg)
+    items = figures_and_lookalikes(frame, numbered_pixels(view.target_numbers), view.layer("likeness"), view.motion)
 
     def layer(name: str | None) -> np.ndarray:
         if name and name not in LAYERS:
             raise InputError(f"A view has no map {name!r}. It has: {', '.join(LAYERS)}.")
         return view.layer(name or "gaze")
 
-    return Scene(view.frame.colour, view.view.ppd, layer, view.frame, view.sights, figures)
+    return Scene(frame.colour, frame.ppd, layer, frame, with_appearances(view.sights, items), items)

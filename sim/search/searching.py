@@ -22,13 +22,15 @@ from gazecast.render.encoding import jpeg
 from gazecast.render.scanpath_plot import scanpath_picture
 from gazecast.render.targeting_plot import targeting_picture
 from gazecast.scenes.catalogue import stem, targets_for
-from gazecast.sim.search.baselines import OBSERVERS
-from gazecast.sim.search.detection import Detection, Detector
+from gazecast.sim.search.attention import Items
+from gazecast.sim.search.baselines import SEARCHERS
+from gazecast.sim.search.detection import Detection
 from gazecast.sim.search.likelihood import Likelihood
 from gazecast.sim.search.observer import FREE_VIEWING_COST, Eyes, Point, saccade_ms
 from gazecast.sim.search.outcome import Outcome, Searched, outcome_of
 from gazecast.sim.search.result import Search
 from gazecast.sim.search.scenes import Scene, named_inputs, scene_of
+from gazecast.sim.search.trial import Trial, run_trial
 
 MAX_OBSERVER_SECONDS = 5_000_000
 SHOWN_IN_REPORT = 12
@@ -41,6 +43,7 @@ class Plan(Settings):
     model: Model = Field(title="--model")
     observers: int = Field(ge=1, le=100_000, title="--observers")
     seconds: float = Field(gt=0, le=3600, title="--seconds")
+    give_up: float | None = Field(gt=0, le=3600, title="--give-up")
     seed: int = Field(ge=0, title="--seed")
     start: Point | None = Field(title="--start")
     map: str | None = Field(title="--map")
@@ -55,6 +58,7 @@ def search(
     target: Any = None,
     observers: int = 100,
     seconds: float = 10.0,
+    give_up: float | None = None,
     seed: int = 0,
     ppd: float | None = None,
     start: Point | None = None,
@@ -72,7 +76,8 @@ def search(
         model: "guided" follows the map, and "wta", "raster" and "random" are baselines. "targeting" is the model of
             Rao et al., which needs a target and gives one path.
         target: what is searched for in a picture: a picture, its path, or a folder or dict with one for each input.
-        ppd: pixels per degree; by default a view's own, and a picture's width over 40.
+        give_up: the usual seconds without a find after which an observer stops, and answers "nobody".
+        ppd: pixels per degree as each is shown; by default a view's own, and a picture's width over 40.
         start: x and y where the eyes start; by default the centre.
         map: the one to follow; by default a view's `gaze` and a picture's `fitted`, which takes `weights`.
 
@@ -86,6 +91,7 @@ def search(
         model=model,
         observers=observers,
         seconds=seconds,
+        give_up=give_up,
         seed=seed,
         start=start,
         map=map,
@@ -94,6 +100,8 @@ def search(
     )
     if plan.map and plan.model not in ("guided", "wta"):
         raise InputError(f"--model {plan.model} follows no map. Leave out --map.")
+    if plan.give_up and plan.model == "targeting":
+        raise InputError("--model targeting ends by itself. Leave out --give-up.")
     named = named_inputs(inputs)
     if len(named) * plan.observers * plan.seconds > MAX_OBSERVER_SECONDS:
         raise InputError(f"Inputs times --observers times --seconds is over the limit of {MAX_OBSERVER_SECONDS:,}.")
@@ -129,8 +137,8 @@ def _scan(name: str, scene: Scene, plan: Plan, ended: Event, is_free: bool) -> S
     values = scene.layer(plan.map) if plan.model in ("guided", "wta") else np.zeros(scene.picture.shape[:2], np.float32)
     if plan.map and not values.any():
         raise InputError(f"The map {plan.map} of {name} is 0 everywhere, so it cannot guide the eyes.")
-    likelihood, likeness = Likelihood(values, scene.ppd), scene.layer("likeness") if scene.frame else None
-    paths, alarms, eyes = [], [], plan.eyes
+    likelihood, items = Likelihood(values, scene.ppd), Items(scene.items, plan.detection, scene.ppd)
+    trials, eyes = [], plan.eyes
     if is_free and "distance_cost" not in eyes.model_fields_set:
         eyes = eyes.model_copy(update={"distance_cost": FREE_VIEWING_COST})
     # Each picture has draws of its own. All views get the same, so that conditions compare with less noise.
@@ -138,15 +146,10 @@ def _scan(name: str, scene: Scene, plan: Plan, ended: Event, is_free: bool) -> S
     for number in range(plan.observers):
         if ended.is_set():
             raise CancelledError
-        observer = OBSERVERS[plan.model](likelihood, seed=(plan.seed, own, number), start=plan.start, eyes=eyes)
-        fixations = [*observer.step(plan.seconds), *filter(None, [observer.fixation])]
-        paths.append(np.array(fixations))
-        if likeness is not None:
-            detector = Detector(plan.detection, np.random.default_rng((plan.seed, own, number, 1)))
-            detector.see(scene.figures, likeness, scene.ppd)
-            alarms.append([alarm for fixation in fixations for alarm in detector.look(fixation)])
-    places = [(sight.x, sight.y) for sight in scene.sights]
-    return Searched(paths, jpeg(scanpath_picture(scene.picture, values, paths, places, scene.ppd)), alarms, eyes=eyes)
+        searcher = SEARCHERS[plan.model](likelihood, seed=(plan.seed, own, number), start=plan.start, eyes=eyes)
+        trials.append(run_trial(searcher, items, plan.seconds, plan.give_up))
+    paths, places = [trial.path for trial in trials], [(sight.x, sight.y) for sight in scene.sights]
+    return Searched(trials, jpeg(scanpath_picture(scene.picture, values, paths, places, scene.ppd)), eyes=eyes)
 
 
 def _target(scene: Scene, target: np.ndarray, plan: Plan) -> Searched:
@@ -157,4 +160,4 @@ def _target(scene: Scene, target: np.ndarray, plan: Plan) -> Searched:
     between = [rest + saccade_ms(math.dist(*pair) / scene.ppd) for pair in pairwise(points)]
     path = np.column_stack([points, np.cumsum([0, *between]), np.full(len(points), rest)])
     answer = {name: getattr(found, name) for name in ("present", "match", "angle_deg", "zoom")}
-    return Searched([path], jpeg(targeting_picture(scene.picture, target, found)), answer=answer)
+    return Searched([Trial(path)], jpeg(targeting_picture(scene.picture, target, found)), answer=answer)

@@ -67,7 +67,8 @@ def stimuli(
         views: taken in turn. Given only a `Display`, or nothing, views with much cover are chosen.
         figures: how many each scene has.
         visible, contrast, distance: each figure's lie in these ranges. One number allows a tenth either way.
-        figure: by default the bundled one in its four postures. The maps are made with the first.
+        figure: by default the bundled one in its four postures. The searcher expects all of them, and the paper's
+            maps are made with the first.
     """
     ranges: dict[str, Any] = {"figures": figures, "visible": visible, "contrast": contrast, "distance": distance}
     design = Design(scenes=scenes, seed=seed, **ranges)
@@ -114,9 +115,8 @@ def stimuli(
         for number, count in enumerate(casting.counts, 1):
             progress("Making scenes", number - 1, design.scenes)
             (view, cast), name = next_scene(count), f"scene-{number:0{max(len(str(design.scenes)), 2)}}"
-            mapped = partial(
-                map_view, level, view, waypoints=waypoints, walker=walker, figure=models[0], lighting=lighting
-            )
+            mapped = partial(map_view, level, view, waypoints=waypoints, walker=walker, lighting=lighting)
+            mapped = partial(mapped, figure=models[0], expected=models)
             targets = [Target(models[pose], (x, y, z)) for pose, x, y, z in cast[["pose", "x", "y", "z"]].tolist()]
             truth += write_scene(staging, name, mapped(targets=targets), mapped(), cast)
             listed += [

@@ -23,12 +23,13 @@ from gazecast.sim.explorer.walker import Walker
 from gazecast.sim.folders import Unwritable, whole_result
 from gazecast.sim.notes import level_notes
 from gazecast.sim.pipeline import map_view
-from gazecast.sim.records import VERSION
+from gazecast.sim.records import VERSIONS
 from gazecast.sim.result import ViewMaps
 from gazecast.sim.search.result import Search
 from gazecast.sim.search.searching import search
 from gazecast.sim.sweeps.study import Searchers
 
+VERSION = VERSIONS["sweep"]
 RECORD, THUMBNAIL = "view.json", "thumbnail.jpg"
 MEAN_OF = "hiding", "blending", "relevance", "concealment", "salience", "combined"
 PARTLY_HIDDEN = 0.5
@@ -51,7 +52,10 @@ class World:
 
 
 class Job(NamedTuple):
-    """Figures are given by their places in `World.figures`. `labels` start its row of the summary."""
+    """Figures are given by their places in `World.figures`; none means the default.
+
+    `labels` start its row of the summary.
+    """
 
     name: str
     view: View
@@ -90,7 +94,7 @@ def make_view(world: World, job: Job, folder: Path) -> None:
             job.view,
             waypoints=world.walks[job.walker],
             walker=job.walker,
-            figure=[world.figures[number] for number in job.figures],
+            figure=[world.figures[number] for number in job.figures] or None,
             facings=job.facings,
             targets=[Target(world.figures[number], position) for number, position in job.targets],
             lighting=job.lighting,
@@ -139,6 +143,9 @@ def _measures(result: ViewMaps, found: Search | None) -> Row:
         outcomes, observers = found.detections["outcome"], found.settings["observers"]
         hits = found.detections.filter(outcome="hit")["time_ms"]
         row["false_alarms"] = (outcomes == "false_alarm").sum() / observers
+        if found.settings["give_up"]:
+            stops = found.detections.filter(outcome="nobody")["time_ms"]
+            row |= {"gave_up": len(stops) / observers, "gave_up_ms": stops.quantile(0.5, "lower")}
         row |= (
             {"found": len(hits) / observers / len(result.sights), "found_ms": hits.quantile(0.5, "lower")}
             if result.sights

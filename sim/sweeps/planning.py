@@ -113,10 +113,11 @@ class Planner:
             )
         figures = [own] if own else [default_figure(name) for name in condition.postures]
         poses(figures, condition.facings)
+        is_chosen = own or "postures" in self.study.model_fields_set or self.study.conditions.postures
         return own, {
             "lighting": lighting_from(self.study.unlit, condition.sun, condition.shadows, condition.fog),
             "walker": walker_for(figures, self.study.walker),
-            "figures": tuple(map(self._number, figures)),
+            "figures": tuple(map(self._number, figures)) if is_chosen else (),
             "facings": condition.facings,
         }
 

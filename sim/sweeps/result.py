@@ -17,7 +17,7 @@ FILES = "waypoints.csv", "summary.csv", "found.csv", "sweep.json", "report.html"
 MEASURES = {
     **dict.fromkeys(("visible", "partly_hidden", "hidden"), int),
     **dict.fromkeys(("figures", "figures_shown"), int),
-    **dict.fromkeys(("found", "found_ms", "false_alarms"), float),
+    **dict.fromkeys(("found", "found_ms", "false_alarms", "gave_up", "gave_up_ms"), float),
     **dict.fromkeys(MEAN_OF, float),
 }
 
@@ -64,6 +64,7 @@ def tables(
     schema |= dict.fromkeys(jobs[0].view.columns, float) | {"notes": str}
     unused = [] if any(job.targets for job in jobs) else ["figures", "figures_shown", "found", "found_ms"]
     unused += [] if world.searchers else ["found", "found_ms", "false_alarms"]
+    unused += [] if world.searchers and world.searchers.give_up else ["gave_up", "gave_up_ms"]
     return pl.DataFrame(rows, schema).drop(set(unused)), pl.DataFrame(figures, infer_schema_length=None)
 
 

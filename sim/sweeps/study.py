@@ -39,6 +39,7 @@ class Searchers(Settings):
 
     observers: int = Field(default=100, ge=1, le=100_000)
     seconds: float = Field(default=10.0, gt=0, le=3600)
+    give_up: float | None = Field(default=None, gt=0, le=3600)
     model: Literal["guided", "wta", "raster", "random"] = "guided"
     map: str | None = None
     eyes: Eyes | None = None
