@@ -20,9 +20,9 @@ USUAL_OFF_DEG, USUAL_CONSPICUITY = 9.0, 2.0
 """About those of a pedestrian in a street photograph."""
 FIELD_DEG = 100.0
 """The visual field ends this far from where the eyes point."""
-FAINTEST = 0.3
+FAINTEST = 0.4
 """The conspicuity below which hardly any detail is resolved."""
-FINEST_CYCLE_M = 0.03
+FINEST_CYCLE_M = 0.04
 """Finer detail says nothing of whether a thing is a person, so a scrap of one is hard to confirm however near."""
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
 

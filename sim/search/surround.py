@@ -21,10 +21,12 @@ SAMPLES_A_CELL = 3
 """Along each side."""
 HUE_WEIGHT = 0.5
 """Of a and b against L. The periphery sees small patches of colour less well than CIELAB says."""
-SPREAD_WEIGHT = 0.5
-"""Of a difference in texture against one in mean colour."""
-BY_CHANCE = 1.5
+SPREAD_WEIGHT, DETAIL_WEIGHT = 0.6, 0.8
+"""Of a difference in texture, and of one in a single cell such as a face, against one in the colour of a part."""
+BY_CHANCE = 2.2
 """A patch of the surround itself, in the figure's shape, would differ by about this many times the clutter."""
+SPREAD_BY_CHANCE = 0.35
+"""The same for texture, as a share of the background's."""
 COVER_WEIGHT = 0.001
 """Of a pixel before the figure against one behind it. An edge of the cover would be there without the figure."""
 DISTANT_WEIGHT = 0.01
@@ -83,11 +85,14 @@ def _measure(
 
         signal = clutter = differences = 0.0
         for channel in range(3):
-            difference, busy = _squared_difference(grid, margin, channel), _clutter(grid, channel)
-            signal += max(difference - (BY_CHANCE * busy) ** 2, 0.0)
+            parts, details, texture = _squared_differences(grid, margin, channel)
+            busy = _clutter(grid, channel, 2)
+            by_parts = parts - (BY_CHANCE * busy) ** 2
+            by_details = DETAIL_WEIGHT**2 * (details - (BY_CHANCE * _clutter(grid, channel, 1)) ** 2)
+            signal += max(by_parts, by_details, 0.0) + SPREAD_WEIGHT**2 * texture
             # Clutter masks a figure only in the channels in which that differs: orange stands out among grey posts.
-            clutter += difference * busy**2
-            differences += difference
+            clutter += details * busy**2
+            differences += details
         found[index, 0] = math.sqrt(signal)
         found[index, 1] = math.sqrt(clutter / differences) if differences else 0.0
 
@@ -195,35 +200,41 @@ def _mean_and_spread(
 
 
 @inlined
-def _squared_difference(grid: np.ndarray, margin: int, channel: int) -> float:
-    """Between each part of the figure and the background beside that part, as a mean over the figure."""
+def _squared_differences(grid: np.ndarray, margin: int, channel: int) -> tuple[float, float, float]:
+    """From the background beside them: of the figure's parts, of its single cells, and of its texture.
+
+    Pooling fourth powers lets what differs most decide, so that covering a part which blends in gives nothing away.
+    """
     if grid[-1, -1, BACKGROUND] < 1e-9:
-        return 0.0
+        return 0.0, 0.0, 0.0
     distant = DISTANT_WEIGHT / max(grid[-1, -1, BACKGROUND], 1.0)
-    total = 0.0
+    parts = details = texture = 0.0
     for row in range(margin, grid.shape[0] - 1 - margin):
         for column in range(margin, grid.shape[1] - 1 - margin):
             filled = _window(grid, row, column, 1, FIGURE)
             if filled > 1e-9:
+                detail = _window(grid, row, column, 1, FIGURE + 1 + channel) / filled
                 own_mean, own_spread = _mean_and_spread(grid, row, column, FIGURE, channel, 0.0)
                 mean, spread = _mean_and_spread(grid, row, column, BACKGROUND, channel, distant)
-                squared = (own_mean - mean) ** 2 + (SPREAD_WEIGHT * (own_spread - spread)) ** 2
                 # The eye blurs a sliver into the rest of its cell, which leaves less of its difference.
-                total += filled * min(filled, 1.0) * squared
-    return total / grid[-1, -1, FIGURE]
+                weight = filled * min(filled, 1.0) ** 2 / grid[-1, -1, FIGURE]
+                parts += weight * (own_mean - mean) ** 4
+                details += weight * (detail - mean) ** 4
+                texture += weight * max(abs(own_spread - spread) - SPREAD_BY_CHANCE * spread, 0.0) ** 4
+    return math.sqrt(parts), math.sqrt(details), math.sqrt(texture)
 
 
 @inlined
-def _clutter(grid: np.ndarray, channel: int) -> float:
-    """The mean difference between patches of the surround that are half the figure's size, and their neighbours."""
+def _clutter(grid: np.ndarray, channel: int, side: int) -> float:
+    """The mean difference between the surround's squares of `side` cells and what lies within two cells of each."""
     total = counts = 0.0
-    for row in range(grid.shape[0] - 2):
-        for column in range(grid.shape[1] - 2):
-            count = _window(grid, row, column, 2, SURROUND)
-            if count > 2:
-                patch = _window(grid, row, column, 2, SURROUND + 1 + channel) / count
-                wide_count = _window(grid, row - 2, column - 2, 6, SURROUND)
-                wide = _window(grid, row - 2, column - 2, 6, SURROUND + 1 + channel) / wide_count
-                total += count * abs(patch - wide)
+    for row in range(grid.shape[0] - side):
+        for column in range(grid.shape[1] - side):
+            count = _window(grid, row, column, side, SURROUND)
+            if count > side**2 / 2:
+                square = _window(grid, row, column, side, SURROUND + 1 + channel) / count
+                wide_count = _window(grid, row - 2, column - 2, side + 4, SURROUND)
+                wide = _window(grid, row - 2, column - 2, side + 4, SURROUND + 1 + channel) / wide_count
+                total += count * abs(square - wide)
                 counts += count
     return total / counts if counts else 0.0
