@@ -6,7 +6,7 @@ import numpy as np
 
 from gazecast.maps.cutouts import Cutouts
 from gazecast.scenes.frame import Frame
-from gazecast.sim.search.surround import signal_and_clutter
+from gazecast.sim.search.signal import measure_signals
 
 LEAST_SIGNAL = 1.0
 """In CIELAB, about three steps of 255 in the dark. A smaller difference is none, whatever its ratio."""
@@ -25,6 +25,7 @@ class Appearance(NamedTuple):
         signal: how far it differs from the background beside it, in units of CIELAB.
         clutter: how far patches of its surround differ from each other, in the same units.
         movement: the mean of `motion` over its pixels.
+        solidity: about 0.9 or 1 if it shows in one stout piece, and less for a sliver or for scraps.
     """
 
     root_area_deg: Any = 0.0
@@ -32,6 +33,7 @@ class Appearance(NamedTuple):
     signal: Any = 0.0
     clutter: Any = 0.0
     movement: Any = 0.0
+    solidity: Any = 1.0
 
     @property
     def conspicuity(self) -> Any:
@@ -52,5 +54,5 @@ def appearances(frame: Frame, cutouts: Cutouts, counts: np.ndarray) -> Appearanc
     radians = np.sqrt(counts * frame.steradians(*middles))
     degrees = np.degrees(radians) * frame.magnification(*middles)
     metres = radians * cutouts.depths * np.linalg.norm(frame.rays(*middles), axis=-1)
-    signal, clutter = signal_and_clutter(frame.colour, frame.depth, cutouts, np.sqrt(counts) / degrees)
-    return Appearance(degrees, metres, signal, clutter, np.zeros(len(counts)))
+    signal, clutter, solidity = measure_signals(frame.colour, frame.depth, cutouts, np.sqrt(counts) / degrees)
+    return Appearance(degrees, metres, signal, clutter, np.zeros(len(counts)), solidity)

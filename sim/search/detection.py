@@ -20,10 +20,12 @@ USUAL_OFF_DEG, USUAL_CONSPICUITY = 9.0, 2.0
 """About those of a pedestrian in a street photograph."""
 FIELD_DEG = 100.0
 """The visual field ends this far from where the eyes point."""
+WHOLE_M = 0.65
+"""The root of a kneeling figure's area. A smaller part of one looks less like a person, and draws the eye less."""
 FAINTEST = 0.4
 """The conspicuity below which hardly any detail is resolved."""
-FINEST_CYCLE_M = 0.04
-"""Finer detail says nothing of whether a thing is a person, so a scrap of one is hard to confirm however near."""
+CYCLE_M2 = 0.005
+"""The area of a figure that holds one cycle of telling shape. A scrap is hard to confirm, however near it is."""
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
 
 
@@ -64,12 +66,14 @@ class Detection(Settings):
     def noticing_rate(self, appearance: Appearance) -> Any:
         """For each fixation at the usual eccentricity. `falloff` scales it to any other."""
         standing_out = (appearance.conspicuity / USUAL_CONSPICUITY) ** self.conspicuity_power
-        return self.rate * appearance.root_area_deg**self.size_power * standing_out
+        wholeness = np.sqrt(np.minimum(appearance.root_area_m / WHOLE_M, 1))
+        return self.rate * appearance.root_area_deg**self.size_power * standing_out * wholeness
 
     def noticing_chance(self, appearance: Appearance, off_deg: Any) -> Any:
         """That one fixation notices a figure which is `off_deg` from it.
 
-        >>> round(float(Detection(rate=1).noticing_chance(Appearance(root_area_deg=1, signal=7), off_deg=9)), 2)
+        >>> usual = Appearance(root_area_deg=1, root_area_m=0.75, signal=7)
+        >>> round(float(Detection(rate=1).noticing_chance(usual, off_deg=9)), 2)
         0.63
         """
         return -np.expm1(-self.noticing_rate(appearance) * falloff(off_deg, self.eccentricity_power))
@@ -78,8 +82,8 @@ class Detection(Settings):
         """That someone who looks at a figure, from `off_deg` beside it, can tell that it is one."""
         above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 2) / 2
         by_eye = appearance.root_area_deg * above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
-        by_shape = appearance.root_area_m / FINEST_CYCLE_M
-        resolved = by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
+        by_shape = appearance.root_area_m**2 / CYCLE_M2
+        resolved = appearance.solidity * by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
         x = resolved / (self.cycles * times_harder) + math.ulp(0)
         base, slope = CURVES[self.curve] if isinstance(self.curve, str) else self.curve
         # This is x^E / (1 + x^E), and cannot overflow.
