@@ -16,6 +16,8 @@ FULL_SALIENCE = 0.2
 """About where `salience` peaks in a busy picture. The other ingredients peak near 1."""
 FULL_LIKENESS = 0.25
 """About how far a figure in the open rises above the likest tenth of a view."""
+DISTRACTION = 0.2
+"""The share that all other places lose to something that is sure to be noticed."""
 AIM_DEG = 0.75
 """The eyes aim at a thing as a whole, and `likeness` peaks at one point of it."""
 
@@ -89,6 +91,7 @@ def gaze(maps: Mapping[str, np.ndarray], weights: GazeWeights, ppd: float) -> np
             ingredient = _standing_out(ingredient, ppd)
         cv2.scaleAdd(ingredient, weight / total, mean, mean)
     if noticing:
+        mean *= 1 - DISTRACTION * noticing * maps["noticing"].max()
         mean += cv2.multiply(maps["noticing"], np.float32(1 - moving) - mean, scale=noticing)
     if moving:
         cv2.scaleAdd(maps["motion"], moving, mean, mean)

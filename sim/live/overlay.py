@@ -136,7 +136,8 @@ class GazeOverlay(Seer):
             times, mind = (self._time_s, self._time_s + AHEAD_S), self._mind(layer=self.layer or "gaze")
             sky = region.get_clear_color() if region and region.get_clear_color_active() else None
             size, shown_deg = self._capture_size(lens, part), self._shown_deg(part)
-            looking.arm(camera.node(), scene, place, size, times, mind, sky=sky, shown_deg=shown_deg)
+            targets = self._drawn_targets(scene, camera.node())
+            looking.arm(camera.node(), scene, place, size, times, mind, sky=sky, shown_deg=shown_deg, targets=targets)
         while happening := looking.due(self._time_s):
             if happening.kind == "fixation":
                 self._fixations.append(happening.point)

@@ -11,7 +11,7 @@ from gazecast.maps.gaze.prediction import GazeWeights
 from gazecast.scenes.figure import Figure, poses
 from gazecast.sim.live.looking import LiveMaps, Looking
 from gazecast.sim.live.messages import Mind
-from gazecast.sim.live.session import Terrain, join
+from gazecast.sim.live.session import Terrain, checked_node, join
 from gazecast.sim.search.observer import Eyes
 
 Value = TypeVar("Value")
@@ -66,6 +66,7 @@ class Seer:
     ) -> None:
         self.figure, self.weights, self.eyes, self.seed, self.fixed_step = figure, weights, eyes, seed, fixed_step
         self._looking, self.is_closed = Looking(join(base, level, settings_of(Terrain)(terrain)), self), False
+        self._targets: dict[int, core.NodePath] = {}
 
     @property
     def latest(self) -> LiveMaps | None:
@@ -86,7 +87,19 @@ class Seer:
     def level(self, node: core.NodePath) -> None:
         self._looking.session.set_level(node)
 
+    def add_target(self, node: core.NodePath) -> None:
+        """Someone who is searched for, and is seen by how their real model looks. Targets are no cover."""
+        self._targets[checked_node(node, "target").get_key()] = core.NodePath(node)
+
+    def remove_target(self, node: core.NodePath) -> None:
+        """After `node.remove_node()`, which empties it, this lets go of every target that is in no scene."""
+        if isinstance(node, core.NodePath) and node.is_empty():
+            self._targets = {key: target for key, target in self._targets.items() if target.has_parent()}
+        else:
+            self._targets.pop(checked_node(node, "target").get_key(), None)
+
     def close(self) -> None:
+        self._targets.clear()
         if not self.is_closed:
             self.is_closed = True
             self._looking.close()
@@ -99,6 +112,13 @@ class Seer:
 
     def _mind(self, **own: Any) -> Mind:
         return Mind(self.figure, self.weights, self.eyes, self.seed, **own)
+
+    def _drawn_targets(self, scene: core.NodePath, camera: core.Camera) -> list[core.NodePath]:
+        return [
+            node
+            for node in self._targets.values()
+            if scene.is_ancestor_of(node) and not (node.is_hidden(camera.camera_mask) or node.get_bounds().is_empty())
+        ]
 
     def _in_host_units(self, point: np.ndarray) -> core.LPoint3:
         return core.LPoint3(*(point / self._looking.session.terrain.scale))

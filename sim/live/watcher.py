@@ -87,20 +87,8 @@ class Watcher(Seer):
         self.fov, self.looks_per_second, self.detection = fov, looks_per_second, detection
         self._log = None if log is None else GazeLog(log)
         super().__init__(base, level, figure, weights, eyes, seed, terrain, fixed_step)
-        self._targets: dict[int, core.NodePath] = {}
         self._fixated: Happening | None = None
         self._is_resting, self._next_look_s = False, 0.0
-
-    def add_target(self, node: core.NodePath) -> None:
-        """Someone who can be detected, by how their real model looks. Targets are no cover."""
-        self._targets[checked_node(node, "target").get_key()] = core.NodePath(node)
-
-    def remove_target(self, node: core.NodePath) -> None:
-        """After `node.remove_node()`, which empties it, this lets go of every target that is in no scene."""
-        if isinstance(node, core.NodePath) and node.is_empty():
-            self._targets = {key: target for key, target in self._targets.items() if target.has_parent()}
-        else:
-            self._targets.pop(checked_node(node, "target").get_key(), None)
 
     def step(self, seconds: float) -> None:
         """Lets time pass, and sends the events that fall in it."""
@@ -154,7 +142,6 @@ class Watcher(Seer):
 
     def close(self) -> None:
         self._end_fixation(self.time_s)
-        self._targets.clear()
         super().close()
 
     def on_frame(self) -> None:
@@ -188,19 +175,14 @@ class Watcher(Seer):
             (self.time_s, self._next_look_s),
             self._mind(detection=self.detection),
             hidden=[self._own_body()],
-            targets=self._shown_targets(),
+            targets=self._other_targets(),
         )
         self._looking.session.watcher_has_drawn = True
 
-    def _shown_targets(self) -> list[core.NodePath]:
+    def _other_targets(self) -> list[core.NodePath]:
         """Those that are drawn, and are not the watcher itself."""
-        return [
-            node
-            for node in self._targets.values()
-            if node.get_top() == self.head.get_top()
-            and not (node.is_hidden(self._camera.camera_mask) or node.get_bounds().is_empty())
-            and not (node.is_ancestor_of(self.head) or node == self._body)
-        ]
+        drawn = self._drawn_targets(self.head.get_top(), self._camera)
+        return [node for node in drawn if not (node.is_ancestor_of(self.head) or node == self._body)]
 
     def _own_body(self) -> core.NodePath:
         if self._body is not None:
@@ -209,7 +191,7 @@ class Watcher(Seer):
         if model is None or sphere_of(model)[3] * self._looking.session.terrain.scale > LARGEST_BODY:
             return self.head
         return (
-            self.head if any(map(model.is_ancestor_of, filter(None, [self.level, *self._shown_targets()]))) else model
+            self.head if any(map(model.is_ancestor_of, filter(None, [self.level, *self._other_targets()]))) else model
         )
 
     def _tell(self, happening: Happening) -> None:

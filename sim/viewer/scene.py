@@ -80,4 +80,11 @@ class Scene:
             node.reparent_to(self.base.render)
             node.set_pos(*(target.position - self.origin))
             node.heads_up(core.Point3(self.base.camera.get_x(), self.base.camera.get_y(), node.get_z()))
+            self.overlay.add_target(node)
             self.figures.append((target, node))
+
+    def remove_last_figure(self) -> None:
+        if self.figures:
+            _, node = self.figures.pop()
+            self.overlay.remove_target(node)
+            node.remove_node()

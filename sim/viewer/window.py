@@ -59,7 +59,7 @@ class Window:
             "f": partial(_toggle, self, "_is_flying"),
             "t": lambda: setattr(self, "_posture", next(self._postures)),
             "p": self._drop,
-            "backspace": lambda: scene.figures and scene.figures.pop()[1].remove_node(),
+            "backspace": scene.remove_last_figure,
             "v": lambda: setattr(self, "_message", save()),
             "f1": lambda: self._keys.show() if self._keys.is_hidden() else self._keys.hide(),
             "escape": base.task_mgr.stop,
