@@ -10,7 +10,7 @@ from typing import Any
 import gazecast
 from gazecast.maps.errors import InputError
 
-VERSIONS = {"map": 2, "search": 2, "audit": 2, "score": 1, "sweep": 1, "stimuli": 1}
+VERSIONS = {"map": 2, "search": 2, "audit": 2, "score": 1, "sweep": 2, "stimuli": 1}
 """The format that each command writes. It reads every earlier one too."""
 RECORDS = {"map": "run.json"} | {name: f"{name}.json" for name in ("search", "score", "sweep", "stimuli", "audit")}
 

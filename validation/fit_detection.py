@@ -16,7 +16,7 @@ from validation import pedestrians
 from validation.fit_bundled import BUNDLED
 from validation.pedestrians import Photograph, Twin
 
-START = {"rate": 0.5, "size_power": 1.3, "eccentricity_power": 2.0, "first_glance": 0.6}
+START = {"rate": 1.0, "size_power": 1.3, "eccentricity_power": 2.0, "first_glance": 0.5}
 """The constants that are fitted by simulation, and where their search starts."""
 NUDGE, ROUNDS = 0.2, 4
 """The step in their logarithms over which slopes are measured, and how many times they are improved."""

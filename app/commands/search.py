@@ -2,6 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
+from statistics import median
 from typing import Annotated
 
 from typer import Argument, Option
@@ -71,7 +72,16 @@ def search(
         progress("Writing", 0, None)
         report = found.save(out)
     print_found(found)
+    if give_up:
+        _print_giving_up(found)
     print(f"{len(found.fixations):,} fixations in {out / 'fixations.csv'}\nReport: {report.absolute()}")
+
+
+def _print_giving_up(found: "gazecast.Search") -> None:
+    times = found.detections.filter(outcome="nobody")["time_ms"].to_list()
+    trials = len(found.outcomes) * found.settings["observers"]
+    when = f", after a median of {median(times) / 1000:.1f} s" if times else ""
+    print(f'{len(times) / trials:.0%} of the searches ended with the answer "nobody"{when}.')
 
 
 def print_found(found: "gazecast.Search") -> None:

@@ -25,7 +25,7 @@ function showScene() {
   draw(part("view"), "image", { href: scene.picture, x: -0.5, y: -0.5, width, height, preserveAspectRatio: "none" });
   overlay = draw(part("view"), "g", { "font-size": Math.max(width, height) / 70 });
   part("observer").replaceChildren(...scene.subjects.map((name) => new Option(`Observer ${name}`)));
-  part("time").max = Math.ceil(Math.max(...scene.paths.map((path) => path.at(-1)[2] + path.at(-1)[3])));
+  part("time").max = Math.ceil(search.end_ms ?? Math.max(...scene.paths.map((path) => path.at(-1)[2] + path.at(-1)[3])));
   part("figures").hidden = !scene.figures.length;
   part("summary").textContent = summary();
   showCurves();
@@ -37,7 +37,7 @@ function summary() {
   if (answer) return `The answer is "${answer.outcome}", with a match of ${answer.match.toFixed(2)}.`;
   if (!scene.figures.length) return "No figure was placed in this scene.";
   return `Of ${search.observers} simulated observers, with ${scene.false_alarms.toFixed(2)} false alarms each (red). `
-    + "The frame's edge does not count as cover. The chances are not calibrated against people.";
+    + "The frame's edge does not count as cover. The effects of size and place are fitted to people, and those of colour, clutter and light are judgements.";
 }
 
 function showCurves() {
@@ -72,19 +72,21 @@ function show() {
   const recent = path.slice(Math.max(latest - TRAIL, 0), latest + 1);
   const own = scene.detections.filter((row) => row.observer === observer);
   const hasCome = (row) => row.time_ms !== null && row.time_ms <= time + 1;
+  const givingUp = own.find((row) => row.outcome === "nobody");
+  const hasGivenUp = givingUp && hasCome(givingUp);
   overlay.replaceChildren();
   draw(overlay, "path", { class: "trail", d: `M${[...recent, [x, y]].map((point) => point.slice(0, 2)).join("L")}` });
   for (const [cx, cy, , duration] of recent) {
     draw(overlay, "circle", { class: "rest", cx, cy, r: 0.17 * scene.ppd * Math.sqrt(duration / 200) });
   }
-  for (const row of own.filter((row) => !row.target && hasCome(row))) {
+  for (const row of own.filter((row) => !row.target && row !== givingUp && hasCome(row))) {
     draw(overlay, "circle", { class: row.outcome, cx: row.x, cy: row.y, r: 0.7 * scene.ppd });
   }
   const body = part("figures").tBodies[0];
   body.replaceChildren();
   scene.figures.forEach((figure, index) => {
     const row = own.find((row) => row.target === figure.target);
-    const state = hasCome(row) ? inSeconds(row.time_ms) : time >= Number(part("time").max) ? "missed" : "…";
+    const state = hasCome(row) ? inSeconds(row.time_ms) : hasGivenUp || time >= Number(part("time").max) ? "missed" : "…";
     if (figure.x !== null) {
       const r = scene.ppd * (0.5 + figure.root_area_deg);
       draw(overlay, "circle", { class: hasCome(row) ? "figure hit" : "figure", cx: figure.x, cy: figure.y, r });
@@ -100,7 +102,7 @@ function show() {
   });
   draw(overlay, "circle", { class: "eye", cx: x, cy: y, r: 0.6 * scene.ppd });
   now.setAttribute("d", `M${(time / part("time").max) * PLOT.width} 0V${PLOT.height}`);
-  part("clock").textContent = inSeconds(time);
+  part("clock").textContent = hasGivenUp ? `Gave up at ${inSeconds(givingUp.time_ms)}` : inSeconds(time);
 }
 
 let request;

@@ -10,7 +10,7 @@ from gazecast.maps.compiled import kernel
 from gazecast.sim.search.detection import Detection, falloff
 from gazecast.sim.search.items import SAMPLED_PIXELS, Item
 
-REJECTING = 2.5
+REJECTING = 3.5
 """Telling a lookalike from a figure takes this many times the cycles that confirm a figure."""
 
 register_jitable(falloff)

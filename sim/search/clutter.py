@@ -11,6 +11,8 @@ PATCH = 2
 """Cells a side. Its neighbours reach as far again, which is the grid's BORDER."""
 KNOWN = PATCH**2 / 2
 """A patch with less of the surround in it is mostly the figure, or outside the frame."""
+BARS = 0.4
+"""How far upright bars, such as trunks and posts, count as blotches. A figure is one itself."""
 SKIP = 3
 """Patches overlap, so every third is enough. Each row starts at another."""
 
@@ -39,13 +41,13 @@ def clutter(grid: Grid, weights: Colour, totals: np.ndarray) -> float:
 
 @kernel
 def blotchiness(grid: Grid, totals: np.ndarray) -> float:
-    """How far a patch differs from its neighbours both across and down. The horizon and door frames give none."""
+    """How far a patch differs from its neighbours both across and down. The horizon gives none."""
     total = count = 0.0
     for row in range(BORDER + PATCH, grid.rows - BORDER - 2 * PATCH + 1):
         for column in range(BORDER + PATCH + row % SKIP, grid.columns - BORDER - 2 * PATCH + 1, SKIP):
             across, down = _bump(grid, row, column, 0, PATCH, totals), _bump(grid, row, column, PATCH, 0, totals)
             if across >= 0 and down >= 0:
-                total += min(across, down)
+                total += min(across, down) + BARS * max(across - down, 0.0)
                 count += 1
     return math.sqrt(total / count) if count else 0.0
 

@@ -13,7 +13,7 @@ LEAST_SIGNAL = 1.0
 LEAST_CLUTTER = 3.0
 """The eye's own noise, which masks a figure even on a plain wall."""
 FULL_MOVEMENT = 8.0
-"""The conspicuity that a `motion` of 1 gives by itself. A still figure in a street has about 2."""
+"""The conspicuity that a `motion` of 1 gives by itself. A still figure in a street has 1 or 2."""
 
 
 class Appearance(NamedTuple):

@@ -16,15 +16,15 @@ FITTED: dict[str, float] = json.loads((files("gazecast.assets") / "fitted/detect
 HALF_ACUITY_DEG, FALL_PER_CYCLE = 2.3, 0.106
 """Geisler and Perry's (1998) threshold at f cycles a degree and e degrees off rises as
 exp(FALL_PER_CYCLE x f x (1 + e / HALF_ACUITY_DEG))."""
-USUAL_OFF_DEG, USUAL_CONSPICUITY = 9.0, 2.0
-"""About those of a pedestrian in a street photograph."""
+USUAL_OFF_DEG = 9.0
+"""About how far from the middle of a street photograph a pedestrian is."""
 FIELD_DEG = 100.0
 """The visual field ends this far from where the eyes point."""
 WHOLE_M = 0.65
-"""The root of a kneeling figure's area. A smaller part of one looks less like a person, and draws the eye less."""
+"""The root of a kneeling figure's area. A smaller part of one looks less like a person."""
 FAINTEST = 0.4
 """The conspicuity below which hardly any detail is resolved."""
-CYCLE_M2 = 0.005
+CYCLE_M2 = 0.007
 """The area of a figure that holds one cycle of telling shape. A scrap is hard to confirm, however near it is."""
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
 
@@ -37,8 +37,9 @@ class Detection(Settings):
     """How figures are noticed, reached, confirmed and reported. docs/search.md has the formulas.
 
     Attributes:
-        rate: how often a fixation notices a figure of 1 degree and a conspicuity of 2, which is 9 degrees away.
-        size_power, conspicuity_power, eccentricity_power: how steeply that rate depends on each.
+        rate: how often a fixation notices a plain, whole figure of 1 degree, which is 9 degrees away.
+        size_power, eccentricity_power: how steeply that rate depends on each.
+        faint, glaring: the conspicuities that about halve and double it.
         first_glance: the share of that rate which the very first fixation has.
         saccade_gain, saccade_scatter: the mean share of the way that a saccade to a figure goes, and the standard
             deviation of where it lands, as a share of the way too.
@@ -52,12 +53,13 @@ class Detection(Settings):
 
     rate: float = _setting("rate", ge=0, le=1000)
     size_power: float = _setting("size_power", ge=0, le=5)
-    conspicuity_power: float = _setting("conspicuity_power", 1.5, gt=0, le=5)
     eccentricity_power: float = _setting("eccentricity_power", ge=0, le=10)
+    faint: float = _setting("faint", 0.8, gt=0, le=100)
+    glaring: float = _setting("glaring", 4.5, ge=0.1)
     first_glance: float = _setting("first_glance", ge=0, le=1)
     saccade_gain: float = _setting("saccade_gain", ge=0.5, le=1.5)
     saccade_scatter: float = _setting("saccade_scatter", ge=0, le=0.3)
-    cycles: float = _setting("cycles", 2.5, gt=0)
+    cycles: float = _setting("cycles", 1.8, gt=0)
     curve: tuple[float, float] | Literal["acquire", "ttp"] = _setting("curve", "acquire")
     confirm_ms: float = _setting("confirm_ms", 150.0, gt=0, le=10_000)
     response_ms: float = _setting("response_ms", 200.0, ge=0, le=10_000)
@@ -65,29 +67,35 @@ class Detection(Settings):
 
     def noticing_rate(self, appearance: Appearance) -> Any:
         """For each fixation at the usual eccentricity. `falloff` scales it to any other."""
-        standing_out = (appearance.conspicuity / USUAL_CONSPICUITY) ** self.conspicuity_power
-        wholeness = np.sqrt(np.minimum(appearance.root_area_m / WHOLE_M, 1))
-        return self.rate * appearance.root_area_deg**self.size_power * standing_out * wholeness
+        squared = appearance.conspicuity**2
+        # Once a figure shows plainly, more contrast adds little, until it is so much that the figure pops out.
+        standing_out = squared / (squared + self.faint**2) * (1 + squared / self.glaring**2)
+        return self.rate * appearance.root_area_deg**self.size_power * standing_out * _wholeness(appearance)
 
     def noticing_chance(self, appearance: Appearance, off_deg: Any) -> Any:
         """That one fixation notices a figure which is `off_deg` from it.
 
-        >>> usual = Appearance(root_area_deg=1, root_area_m=0.75, signal=7)
-        >>> round(float(Detection(rate=1).noticing_chance(usual, off_deg=9)), 2)
-        0.63
+        >>> plain = Appearance(root_area_deg=1, root_area_m=0.75, signal=7)
+        >>> round(float(Detection(rate=1).noticing_chance(plain, off_deg=9)), 2)
+        0.64
         """
         return -np.expm1(-self.noticing_rate(appearance) * falloff(off_deg, self.eccentricity_power))
 
     def confirming_chance(self, appearance: Appearance, off_deg: Any = 0.0, times_harder: float = 1.0) -> Any:
         """That someone who looks at a figure, from `off_deg` beside it, can tell that it is one."""
         above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 2) / 2
-        by_eye = appearance.root_area_deg * above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
+        cycles_a_degree = above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
+        by_eye = appearance.root_area_deg * cycles_a_degree * _wholeness(appearance)
         by_shape = appearance.root_area_m**2 / CYCLE_M2
         resolved = appearance.solidity * by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
         x = resolved / (self.cycles * times_harder) + math.ulp(0)
         base, slope = CURVES[self.curve] if isinstance(self.curve, str) else self.curve
         # This is x^E / (1 + x^E), and cannot overflow.
         return (1 + np.tanh((base + slope * x) * np.log(x) / 2)) / 2
+
+
+def _wholeness(appearance: Appearance) -> Any:
+    return np.sqrt(np.minimum(appearance.root_area_m / WHOLE_M, 1))
 
 
 def falloff(off_deg: Any, power: float) -> Any:

@@ -16,7 +16,7 @@ MOST_OUTLINED = 16
 
 
 def outlines(frame: Frame) -> list[Pixels]:
-    """The pixels of the largest things that stand clear of what lies to either side."""
+    """The pixels of the largest things that stand clear of what lies to either side and above."""
     marks = np.zeros(frame.depth.shape, np.uint8)
     _mark_narrow_runs(frame.depth, WIDEST_M * _focal(frame), np.empty(frame.size[0], np.int64), marks)
     _part_by_depth(frame.depth, marks)
@@ -31,8 +31,14 @@ def outlines(frame: Frame) -> list[Pixels]:
     for number in sorted(np.flatnonzero(fits), key=lambda number: -areas[number])[:MOST_OUTLINED]:
         left, top, width, height, _ = stats[number]
         rows, columns = np.nonzero(numbers[top : top + height, left : left + width] == number)
-        found.append((rows + top, columns + left))
+        if _has_a_free_top(frame.depth, top, columns[rows == 0] + left):
+            found.append((rows + top, columns + left))
     return found
+
+
+def _has_a_free_top(depth: np.ndarray, row: int, columns: np.ndarray) -> bool:
+    """Otherwise it is a piece of something taller, such as a trunk that leaves cross."""
+    return row >= 2 and bool(np.all(depth[row - 2 : row, columns] > depth[row, columns] + STEP_M))
 
 
 def pixel_m(frame: Frame, pixels: Pixels) -> float:

@@ -11,7 +11,7 @@ from gazecast.scenes.frame import Frame
 from gazecast.sim.search.items import Pixels
 from gazecast.sim.search.outlines import pixel_m
 
-BY_SIZE_ALONE, BY_COLOUR_ALONE = 0.1, 0.6
+BY_SIZE_ALONE, BY_COLOUR_ALONE = 0.05, 0.6
 """The resemblance of anything of a person's size, and of such a thing in a colour that the picture otherwise lacks."""
 ODD_HUE = 15.0, 40.0
 """Distances in CIELAB's a and b from all but a fiftieth of the picture, at which a colour starts to be odd, and is."""
@@ -48,7 +48,7 @@ class Resemblance:
         # A head over shoulders tells more than all the rest.
         error = ((errors[:, :SHOULDER_BANDS].mean(axis=1) + errors.mean(axis=1)) / 2).min()
         narrows = np.interp(widths[HEAD_BANDS:SHOULDER_BANDS].max() / widths[:HEAD_BANDS].mean(), (1.05, 1.3), (0, 1))
-        return float(narrows * math.exp(-((error / FAIR_ERROR) ** 4)) * min(count * BAND_M / TELLING_M, 1))
+        return float(narrows * math.exp(-((error / FAIR_ERROR) ** 8)) * min(count * BAND_M / TELLING_M, 1))
 
     def _oddness(self, pixels: Pixels) -> float:
         distances = np.linalg.norm(self._hues - _hues(self._frame.colour[pixels]).mean(axis=0), axis=1)

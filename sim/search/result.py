@@ -145,7 +145,9 @@ class Search:
             for each in self.outcomes
             if each.picture
         ]
-        return {"scenes": scenes, "observers": len(self.outcomes[0].paths), "model": self.settings["model"]}
+        model = self.settings["model"]
+        end_ms = None if model == "targeting" else 1000 * self.settings["seconds"]
+        return {"scenes": scenes, "observers": len(self.outcomes[0].paths), "model": model, "end_ms": end_ms}
 
     def _subject(self, number: int) -> str:
         return f"s{number + 1:0{len(str(len(self.outcomes[0].paths)))}}"

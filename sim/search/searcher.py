@@ -1,5 +1,6 @@
 """An observer who searches: noticing, a saccade, confirmation and a response. In between, the eyes follow a map."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -116,8 +117,13 @@ class Searcher(Observer):
             place, duration = self._explore()
         else:
             place = self._landing(items, items.indices[self._attended])
-            duration = self._usual_ms * (CORRECTION_SHARE if self._is_pursuing else 1)
+            duration = self.eyes.duration_ms * self._slowness * (CORRECTION_SHARE if self._is_pursuing else 1)
         return place, max(duration, self._busy_ms)
+
+    @property
+    def _slowness(self) -> float:
+        """Of this fixation. People's reactions to a thing vary about half as much as their other fixations do."""
+        return math.sqrt(self._usual_ms / self.eyes.duration_ms)
 
     def _notice(self, items: Items, draw: float) -> None:
         if self._attended is None:
@@ -142,7 +148,7 @@ class Searcher(Observer):
         reports = opinion.threshold <= chance and not opinion.is_reported
         if reports or (is_on_it and not opinion.is_reported):
             doubt = 1 - (chance if item.resemblance is None else items.confirming[index])
-            usual = detection.confirm_ms * self._usual_ms / self.eyes.duration_ms
+            usual = detection.confirm_ms * self._slowness
             decided_ms = max(self._arrives, self._shown_ms) + max(usual * (1 + DOUBT * doubt), SHORTEST_MS)
             self._busy_ms = decided_ms - self._arrives
             opinion.is_reported, opinion.is_rejected = reports, not reports

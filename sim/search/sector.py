@@ -68,8 +68,8 @@ def _noticed_in_time(fov: float, seconds: float, detection: Detection) -> Regula
 
 def _timely_fixations(observer: Observer, seconds: float, detection: Detection) -> np.ndarray:
     """(n, 3): x, y and start of those after which there is still time to reach a figure, confirm it and respond."""
-    reacting_ms = saccade_ms(10) + detection.confirm_ms * observer.pace + detection.response_ms
-    correcting_ms = Eyes().duration_ms * observer.pace / 3
+    reacting_ms = saccade_ms(10) + detection.confirm_ms + detection.response_ms
+    correcting_ms = Eyes().duration_ms / 3
     ended = observer.step(max(seconds - (reacting_ms + correcting_ms) / 1000, 0))
     return np.array(ended).reshape(-1, 4)[:, :3]
 

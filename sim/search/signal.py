@@ -87,7 +87,8 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
 
     Pooling fourth powers lets what differs most decide, so that covering a part which blends in gives nothing away.
     """
-    whole, colours = totals[2], _list_colours(grid, palette, totals[2])
+    near, wide, whole = totals[0], totals[1], totals[2]
+    colours = _list_colours(grid, palette, whole)
     if not whole[FIGURE]:
         return 0.0, 0.0, 0.0, 0.0, (0.0, 0.0, 0.0)
     if not colours:  # It fills the whole picture, and shows unless that is black.
@@ -99,10 +100,8 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
             cell = grid.sums[cell_start(grid, row, column) :]
             if not cell[FIGURE]:
                 continue
-            near, wide = (
-                window(grid, row - 1, column - 1, 3, totals[0]),
-                window(grid, row - 2, column - 2, 5, totals[1]),
-            )
+            window(grid, row - 1, column - 1, 3, near)
+            window(grid, row - 2, column - 2, 5, wide)
             for number in range(BACKGROUND, SURROUND):
                 near[number] += distant * whole[number]
             own, behind = mean_colour(cell, FIGURE), mean_colour(near, BACKGROUND)

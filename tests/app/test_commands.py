@@ -143,6 +143,7 @@ def test_the_help_gives_the_librarys_defaults():
         "--size": "{}x{}".format(*gazecast.Display().size),
         "--sun": f"{gazecast.DAYLIGHT.sun_azimuth:g},{gazecast.DAYLIGHT.sun_elevation:g}",
         "--postures": gazecast.default_figure().posture,
+        "--ppd": "width over fov",
         "--facings": "1",
         "--min-distance": f"{MIN_DISTANCE:g}",
     }

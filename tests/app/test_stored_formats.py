@@ -64,7 +64,7 @@ def test_a_sweep_runs_on_in_its_folder(stored):
 
 
 def test_a_later_format_asks_for_an_upgrade(stored):
-    Path("map/run.json").write_text('{"version": 2}')
+    Path("map/run.json").write_text('{"version": 99}')
     assert "Upgrade gazecast" in stored("search", "map")[2]
 
 

@@ -39,6 +39,9 @@ def python(folder, *words, windowed=False):
         "it_follows_a_reopened_window_a_reset_clock_and_a_detached_level window",
         "a_guard_sees_neither_itself_nor_those_who_are_gone",
         "a_guard_spots_whoever_shows_and_repeats_under_a_seed",
+        "a_blatant_figure_is_the_hottest_place_whether_or_not_it_is_named",
+        "the_overlay_follows_the_size_at_which_its_window_is_shown",
+        "watchers_searches_and_audits_agree",
     ],
 )
 def test_in_a_host(tmp_path, line):

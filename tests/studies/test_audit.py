@@ -49,20 +49,27 @@ def test_exposure_behind_a_low_wall_is_what_geometry_says_in_every_direction(deg
     assert (np.percentile(errors, 95) < 0.03, errors.max() < 0.12) == (True, True)
 
 
-def test_a_chance_is_that_of_a_searcher_who_looks_straight_at_the_figure():
+def test_a_chance_rises_with_time_and_watchers_and_falls_with_distance_and_the_ground_to_watch():
     level, fog = level_of(floor(-3, -2, 3, 150, grey=0.4)), gazecast.Lighting(visibility=400)
-    found = gazecast.audit(level, [Post(eye=EYE, bearing=0)], lighting=fog, ppd=48)
-    for y in (60, 110, 140):
-        row = found.waypoints.nearest((0, y, 0))
-        targets = gazecast.place_figures(level, found.waypoints.points[row])
-        view = gazecast.View(eye=EYE, look_at=(0, y, 1), fov=10, size=(480, 300))
-        (sight,) = gazecast.map_view(level, view, targets=targets, lighting=fog, waypoints=found.waypoints).sights
-        assert found.chance[row] == pytest.approx(
-            gazecast.Detection().chance(sight.size_deg, sight.contrast, 0), abs=0.06
-        )
-    assert at(found, 0, 60, "chance") > 0.9 > 0.7 > at(found, 0, 140, "chance")
-    twice = gazecast.audit(level, [Post(eye=EYE, bearing=0)] * 2, lighting=fog, ppd=48)
-    assert twice.chance == pytest.approx(1 - (1 - found.chance) ** 2, abs=1e-5)
+    post = Post(eye=EYE, bearing=0, fov=40)
+
+    def chances(*posts, **options):
+        return gazecast.audit(level, posts, lighting=fog, starts=[(0, 0, 0)], **options)
+
+    found = chances(post)
+    assert at(found, 0, 20, "chance") > 0.99 > at(found, 0, 80, "chance") > at(found, 0, 140, "chance") > 0
+    assert chances(post, post).chance == pytest.approx(1 - (1 - found.chance) ** 2, abs=1e-5)
+    assert at(chances(post, seconds=10), 0, 80, "chance") > at(found, 0, 80, "chance")
+    assert at(chances(post, seconds=0.2), 0, 20, "chance") < 0.001
+    assert at(chances(Post(eye=EYE)), 0, 80, "chance") < at(found, 0, 80, "chance") - 0.2
+
+
+def test_one_who_watches_all_round_has_no_favourite_side():
+    level = level_of(GROUND)
+    found = gazecast.audit(level, EYE, lighting=gazecast.UNLIT)
+    chances = [at(found, x, y, "chance") for x, y in ((0, 13), (0, -13), (13, 0), (-13, 0))]
+    assert np.ptp(chances) < 0.03
+    assert 0.5 < chances[0] < 0.99
 
 
 def test_a_post_sees_its_own_sector_and_a_patrol_sees_round_the_wall():
@@ -142,7 +149,11 @@ def test_an_edit_shows_as_changes_and_an_obstacle_exposes_nothing(walled, tmp_pa
     after = gazecast.audit(level_of(GROUND, WALL, box((-2, -9, 0), (2, -7, 3))), EYE)
     changes = after.changes_since(tmp_path)
     assert changes.equals(after.changes_since(walled)) and walled.changes_since(tmp_path).is_empty()
-    assert set(changes["change"]) == {"less exposed", "gone"} and changes["y"].max() < -6.5
+    # The new block is also a background, which changes the chance of those who stand before it.
+    behind = changes.filter(pl.col("exposure_before").ne_missing(pl.col("exposure_after")))
+    assert set(behind["change"]) == {"less exposed", "gone"}
+    assert behind["y"].max() < -6.5
+    assert changes["y"].max() < 0
     assert after.changed_areas(changes)["gone"] == pytest.approx(4.5 * 2.5, rel=0.15)
     assert set(walled.changes_since(after)["change"]) == {"more exposed", "new"}
 

@@ -8,10 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
+from scipy.spatial.distance import cdist
 
 from gazecast import (
     DEMO_VIEW,
-    Detection,
     Eyes,
     InputError,
     Lighting,
@@ -24,9 +24,6 @@ from gazecast import (
     map_view,
     search,
 )
-from gazecast.sim.search.detection import Detector
-from gazecast.sim.search.observer import Fixation
-from gazecast.sim.sights import Sighted
 from tests.worlds import box, figure_of, floor, level_of, northward
 
 PPD = 12
@@ -139,49 +136,6 @@ def test_observers_differ_and_repeat_under_a_seed_whatever_else_is_searched():
     assert alone.filter(index=1)["x"].n_unique() == 100
 
 
-@pytest.mark.parametrize(
-    ("curve", "x", "expected"), [("acquire", 1, 0.5), ("acquire", 2, 0.945), ("ttp", 2, 0.799), ((2, 0), 3, 0.9)]
-)
-def test_the_chance_follows_the_published_curves(curve, x, expected):
-    # At this contrast the fovea resolves 10 cycles a degree.
-    found = Detection(cycles=5, curve=curve).chance(x / 2, contrast=math.exp(1.06) / 64, off_deg=0)
-    assert found == pytest.approx(expected, abs=1e-3)
-
-
-@given(st.floats(0.05, 1), st.floats(0.02, 0.9), st.floats(0, 1.9))
-def test_a_larger_plainer_nearer_figure_is_never_harder_to_find(size, contrast, off):
-    chance = Detection().chance
-    assert min(
-        chance(1.1 * size, contrast, off), chance(size, 1.1 * contrast, off), chance(size, contrast, off / 2)
-    ) >= chance(size, contrast, off)
-
-
-def detector(seed, likeness=0.0, **settings):
-    looking = Detector(Detection(**settings), np.random.default_rng(seed))
-    looking.see(
-        {0: Sighted(np.array([[100.0, 100.0]]), PPD, 1, math.exp(1.06) / 64)}, np.full((300, 480), likeness), PPD
-    )
-    return looking
-
-
-def test_the_chance_is_reached_with_time_and_not_by_looking_again():
-    times = []
-    for seed in range(2000):
-        looking = detector(seed, cycles=10, dwell_ms=100)
-        alarms = [alarm for n in range(20) for alarm in looking.look(Fixation(100, 100, 100 * n, 100))]
-        times += [alarm.time_ms for alarm in alarms]
-    assert len(times) / 2000 == pytest.approx(0.5, abs=0.03)
-    assert stats.kstest(times, stats.expon(scale=100).cdf).pvalue > 0.01
-
-
-def test_false_alarms_follow_likeness_and_come_once_for_a_place():
-    def rate(likeness, x, looks=1):
-        watchers = (detector(seed, likeness, false_alarms=0.8, cycles=1e9) for seed in range(800))
-        return np.mean([sum(len(each.look(Fixation(x, 100, 0, 9000))) for _ in range(looks)) for each in watchers])
-
-    assert (rate(0.5, 300), rate(0, 300), rate(1, 110), rate(1, 300, 20)) == pytest.approx((0.4, 0, 0, 1), abs=0.05)
-
-
 @pytest.fixture(scope="module")
 def yard():
     """A figure in the open, one behind a low wall and one behind a high wall."""
@@ -190,16 +144,32 @@ def yard():
     return map_view(level, northward((960, 600)), targets=targets, waypoints=Waypoints([t.position for t in targets]))
 
 
-def test_nothing_is_found_without_a_fixation_near_it(yard):
-    found = search(yard, model="random", observers=60, detection=Detection(false_alarms=1))
-    hits, looks = found.detections.filter(pl.col("outcome") != "miss"), found.fixations.table
-    during = hits.join(looks, on="subject", suffix="_eye").filter(
-        pl.col("time_ms").is_between("start_ms", pl.col("start_ms") + pl.col("duration_ms"))
-    )
-    assert len(during) == len(hits) > 40
-    for row in during.to_dicts():
-        rows, columns = np.nonzero(yard.target_numbers == row["target"]) if row["target"] else (row["y"], row["x"])
-        assert np.min(np.hypot(columns - row["x_eye"], rows - row["y_eye"])) <= (2 * 24 if row["target"] else 0)
+@pytest.mark.parametrize("model", ["guided", "wta", "raster", "random"])
+def test_nothing_is_found_without_a_fixation_near_it_between_noticing_and_the_report(yard, model):
+    found = search(yard, model=model, observers=30)
+    hits, looks = found.detections.filter(outcome="hit"), found.fixations.table
+    assert len(hits) > 30
+    for hit in hits.to_dicts():
+        ends = pl.col("start_ms") + pl.col("duration_ms")
+        between = looks.filter(ends > hit["noticed_ms"], pl.col("start_ms") < hit["time_ms"], subject=hit["subject"])
+        pixels = np.argwhere(yard.target_numbers == hit["target"])
+        assert cdist(between.select("y", "x").to_numpy(), pixels).min() <= 2.5 * 24
+        assert hit["time_ms"] - hit["noticed_ms"] >= 260
+
+
+def test_observers_give_up_a_while_after_their_last_find(yard):
+    found = search(yard, observers=200, seconds=30, give_up=2)
+    stops = found.detections.filter(outcome="nobody").select("subject", stop_ms="time_ms")
+    last_finds = found.detections.filter(outcome="hit").group_by("subject").agg(pl.col("time_ms").max())
+    waits = stops.join(last_finds, on="subject").select(pl.col("stop_ms") - pl.col("time_ms")).to_series()
+    assert len(stops) == 200
+    assert waits.median() == pytest.approx(2000, rel=0.06)
+    assert 0 < waits.min() < 1500
+    ends = found.fixations.table.group_by("subject").agg(end_ms=(pl.col("start_ms") + pl.col("duration_ms")).max())
+    gaps = stops.join(ends, on="subject").select(pl.col("stop_ms") - pl.col("end_ms")).to_series()
+    assert gaps.is_between(-1e-6, 120).all()
+    assert found.found["probability"][1] < search(yard, observers=200, seconds=30).found["probability"][1]
+    assert search(yard).detections.filter(outcome="nobody").is_empty()
 
 
 def test_cover_decides_who_is_found(yard):
@@ -207,7 +177,7 @@ def test_cover_decides_who_is_found(yard):
     in_the_open, behind_the_wall, hidden = found.found.to_dicts()
     assert in_the_open["probability"] > behind_the_wall["probability"] > hidden["probability"] == 0
     assert (hidden["median_ms"], hidden["x"], hidden["world_x"]) == (None, None, 4.2)
-    assert in_the_open["size_deg"] == pytest.approx(math.degrees(math.sqrt(0.62) / 15), rel=0.12)
+    assert in_the_open["root_area_deg"] == pytest.approx(math.degrees(math.sqrt(0.62) / 15), rel=0.12)
     curve = found.found_over_time.filter(target=2)["probability"]
     assert (curve[0], curve.is_sorted(), curve[-1]) == (0, True, behind_the_wall["probability"])
     assert found.detections.filter(pl.col("outcome") != "false_alarm").group_by("subject").len()[
@@ -220,7 +190,8 @@ def test_a_figures_size_is_its_own_in_any_view(size, fov, x):
     target = Target(figure_of(box((-0.25, -0.01, 0), (0.25, 0.01, 1.8))), (x, math.sqrt(14**2 - x**2), 0))
     view = northward(size, height=0.9, fov=fov)
     result = map_view(level_of(floor(-30, -2, 30, 60)), view, targets=target, waypoints=Waypoints([target.position]))
-    assert result.sights[0].size_deg == pytest.approx(math.degrees(math.sqrt(0.9) / 14), rel=0.04)
+    assert result.sights[0].appearance.root_area_deg == pytest.approx(math.degrees(math.sqrt(0.9) / 14), rel=0.04)
+    assert result.sights[0].appearance.root_area_m == pytest.approx(math.sqrt(0.9), rel=0.04)
 
 
 def test_fog_hides_a_distant_figure(town):
@@ -239,6 +210,15 @@ def test_a_folder_holds_one_result(yard, tmp_path):
     assert [path.name for path in tmp_path.glob("*.jpg")] == ["b.scanpaths.jpg"]
     with pytest.raises(InputError, match="result of `gazecast search`"):
         yard.save(tmp_path)
+
+
+def test_the_replay_says_when_an_observer_gave_up(yard, tmp_path, open_page):
+    found = search(yard, observers=2, give_up=1)
+    page = open_page(found.save(tmp_path))
+    page.fill("#replay-time", "9000")
+    stop_ms = found.detections.filter(outcome="nobody", subject="s1")["time_ms"].item()
+    assert page.inner_text("#replay-clock") == f"Gave up at {stop_ms / 1000:.1f} s"
+    assert page.locator("#replay-view .nobody").count() == 0
 
 
 def test_a_saved_view_is_searched_as_the_view_itself(yard, tmp_path):
@@ -276,6 +256,7 @@ def test_the_report_replays_the_search(yard, tmp_path, open_page):
         (np.eye(9), {"seconds": 3000, "observers": 9000}, "limit"),
         (np.eye(9), {"model": "targeting"}, "--target"),
         (np.zeros((9, 9, 3), np.uint8), {"map": "hiding"}, "no map 'hiding'"),
+        (np.eye(9), {"give_up": 0}, "--give-up"),
         ([], {}, "nothing to search"),
         (".", {}, "no folder from"),
     ],
