@@ -6,7 +6,7 @@ import numpy as np
 
 from gazecast.maps import relevance
 from gazecast.maps.fitted.model import bundled_model, fitted
-from gazecast.maps.gaze.prediction import GazeWeights, gaze
+from gazecast.maps.gaze.prediction import GazeWeights, centre_prior, gaze
 from gazecast.maps.pixelbank import Pixelbank
 from gazecast.maps.salience import salience
 from gazecast.maps.targeting.likeness import REFERENCE_PX, likeness_by_size
@@ -18,6 +18,9 @@ from gazecast.sim.search.items import Item, Pixels
 from gazecast.sim.search.lookalikes import figures_and_lookalikes
 from gazecast.sim.search.noticing_map import noticing_map
 from gazecast.sim.stopwatch import Stopwatch
+
+DARK_TO_DIM = 6, 20
+"""Of 255: the brightest value of a picture in which nothing can be made out, and of one in which things can."""
 
 
 def derive_maps(
@@ -55,7 +58,12 @@ def derive_maps(
         if "salience" in maps:
             maps["combined"] = relevance.combined(maps["relevance"], maps["salience"])
         maps["concealment"] = relevance.concealment(pixelbank)
-        ingredients = maps | _through_fog(frame, pixelbank) | ({} if own_map is None else {"own": own_map})
+        ingredients = (
+            maps
+            | _through_fog(frame, pixelbank)
+            | _in_the_dark(frame, maps)
+            | ({} if own_map is None else {"own": own_map})
+        )
         items = figures_and_lookalikes(frame, figures, maps["likeness"], maps.get("motion"))
         if items:
             ingredients["noticing"] = noticing_map(items, frame.size, frame.ppd)
@@ -79,6 +87,15 @@ def _through_fog(frame: Frame, pixelbank: Pixelbank) -> dict[str, np.ndarray]:
     placements, clear = pixelbank.placements, _clearness(frame, pixelbank)
     values = {"hiding": 1 - placements["visible_fraction"], "concealment": relevance.concealed(placements)}
     return {name: pixelbank.greatest(each * clear) for name, each in values.items()}
+
+
+def _in_the_dark(frame: Frame, maps: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+    """`fitted` and `likeness` are normalised, so they would find things in a picture that looks black."""
+    lit = np.float32(np.interp(frame.colour[::4, ::4].max(), DARK_TO_DIM, (0, 1)))
+    if lit == 1:
+        return {}
+    unguided = centre_prior(*frame.depth.shape)
+    return {"fitted": lit * maps["fitted"] + (1 - lit) * unguided, "likeness": lit * maps["likeness"]}
 
 
 def _clearness(frame: Frame, pixelbank: Pixelbank) -> np.ndarray:

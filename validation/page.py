@@ -9,7 +9,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 import gazecast
 from gazecast.maps.scoring.metrics import METRICS
-from validation import coders, scanpaths, targeting
+from validation import coders, detection, scanpaths, targeting
 from validation.fit_bundled import fit_on
 from validation.public_data import PICTURE_SETS, PictureSet
 
@@ -36,6 +36,8 @@ def text() -> str:
         sets={pictures: scores_on(pictures, fit) for pictures, fit in fits.items()},
         simulation=scanpaths,
         paths={pictures: scanpaths.against_people(pictures, fit.held_out) for pictures, fit in fits.items()},
+        pedestrians=detection.against_people(PAGE.parent / "pictures/pedestrians.png"),
+        audit_errors=detection.audit_against_searches(),
         town=scanpaths.in_the_town(),
         targeting=targeting.all_rates(),
         absent=targeting.ABSENT,

@@ -1,14 +1,14 @@
-"""How busy a figure's surround is, in patches of half the figure's size. Both measures are in units of CIELAB."""
+"""How busy a figure's surround is. All measures are in units of CIELAB."""
 
 import math
 
 import numpy as np
 
 from gazecast.maps.compiled import inlined, kernel
-from gazecast.sim.search.colour_grid import BORDER, SURROUND, Colour, Grid, mean_colour, window
+from gazecast.sim.search.colour_grid import BORDER, SURROUND, Colour, Grid, cell_start, mean_colour, window
 
 PATCH = 2
-"""Cells a side. Its neighbours reach as far again, which is the grid's BORDER."""
+"""Cells a side, which is half of the figure's size. Its neighbours reach as far again, which is the grid's BORDER."""
 KNOWN = PATCH**2 / 2
 """A patch with less of the surround in it is mostly the figure, or outside the frame."""
 BARS = 0.4
@@ -50,6 +50,26 @@ def blotchiness(grid: Grid, totals: np.ndarray) -> float:
                 total += min(across, down) + BARS * max(across - down, 0.0)
                 count += 1
     return math.sqrt(total / count) if count else 0.0
+
+
+@kernel
+def grain(grid: Grid) -> Colour:
+    """In L, a and b: how far a cell differs from the next both across and down. Straight edges give none."""
+    light = red = yellow = count = 0.0
+    for row in range(BORDER, grid.rows - BORDER):
+        for column in range(BORDER + row % SKIP, grid.columns - BORDER, SKIP):
+            cell = grid.sums[cell_start(grid, row, column) :]
+            beside = grid.sums[cell_start(grid, row, column + 1) :]
+            below = grid.sums[cell_start(grid, row + 1, column) :]
+            if cell[SURROUND] and beside[SURROUND] and below[SURROUND]:
+                own = mean_colour(cell, SURROUND)
+                across, down = mean_colour(beside, SURROUND), mean_colour(below, SURROUND)
+                light += min(abs(across[0] - own[0]), abs(down[0] - own[0]))
+                red += min(abs(across[1] - own[1]), abs(down[1] - own[1]))
+                yellow += min(abs(across[2] - own[2]), abs(down[2] - own[2]))
+                count += 1
+    count = max(count, 1.0)
+    return light / count, red / count, yellow / count
 
 
 @inlined

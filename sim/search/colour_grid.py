@@ -28,7 +28,7 @@ SAMPLES_A_CELL, MOST_FIGURE_SAMPLES = 2, 8
 """Of the surround and of the figure, along each side of a cell."""
 HUE_WEIGHT = 0.5
 """Of a and b against L. The periphery sees small patches of colour less well than CIELAB says."""
-COVER_WEIGHT = 0.001
+COVER_WEIGHT = 1e-6
 """Of a pixel before the figure, in its background. An edge of the cover would be there without the figure."""
 
 FIGURE, BACKGROUND, SURROUND = 0, 6, 12

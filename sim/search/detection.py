@@ -22,7 +22,7 @@ FIELD_DEG = 100.0
 """The visual field ends this far from where the eyes point."""
 WHOLE_M = 0.65
 """The root of a kneeling figure's area. A smaller part of one looks less like a person."""
-FAINTEST = 0.4
+FAINTEST = 0.3
 """The conspicuity below which hardly any detail is resolved."""
 CYCLE_M2 = 0.007
 """The area of a figure that holds one cycle of telling shape. A scrap is hard to confirm, however near it is."""
@@ -54,8 +54,8 @@ class Detection(Settings):
     rate: float = _setting("rate", ge=0, le=1000)
     size_power: float = _setting("size_power", ge=0, le=5)
     eccentricity_power: float = _setting("eccentricity_power", ge=0, le=10)
-    faint: float = _setting("faint", 0.8, gt=0, le=100)
-    glaring: float = _setting("glaring", 4.5, ge=0.1)
+    faint: float = _setting("faint", 0.65, gt=0, le=100)
+    glaring: float = _setting("glaring", 4.0, ge=0.1)
     first_glance: float = _setting("first_glance", ge=0, le=1)
     saccade_gain: float = _setting("saccade_gain", ge=0.5, le=1.5)
     saccade_scatter: float = _setting("saccade_scatter", ge=0, le=0.3)
@@ -67,9 +67,9 @@ class Detection(Settings):
 
     def noticing_rate(self, appearance: Appearance) -> Any:
         """For each fixation at the usual eccentricity. `falloff` scales it to any other."""
-        squared = appearance.conspicuity**2
+        conspicuity = appearance.conspicuity
         # Once a figure shows plainly, more contrast adds little, until it is so much that the figure pops out.
-        standing_out = squared / (squared + self.faint**2) * (1 + squared / self.glaring**2)
+        standing_out = conspicuity**3 / (conspicuity**3 + self.faint**3) * (1 + (conspicuity / self.glaring) ** 2)
         return self.rate * appearance.root_area_deg**self.size_power * standing_out * _wholeness(appearance)
 
     def noticing_chance(self, appearance: Appearance, off_deg: Any) -> Any:
@@ -77,13 +77,13 @@ class Detection(Settings):
 
         >>> plain = Appearance(root_area_deg=1, root_area_m=0.75, signal=7)
         >>> round(float(Detection(rate=1).noticing_chance(plain, off_deg=9)), 2)
-        0.64
+        0.7
         """
         return -np.expm1(-self.noticing_rate(appearance) * falloff(off_deg, self.eccentricity_power))
 
     def confirming_chance(self, appearance: Appearance, off_deg: Any = 0.0, times_harder: float = 1.0) -> Any:
         """That someone who looks at a figure, from `off_deg` beside it, can tell that it is one."""
-        above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 2) / 2
+        above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 4) / 4
         cycles_a_degree = above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
         by_eye = appearance.root_area_deg * cycles_a_degree * _wholeness(appearance)
         by_shape = appearance.root_area_m**2 / CYCLE_M2

@@ -12,7 +12,7 @@ from gazecast.maps import lanes
 from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.cutouts import Cutouts
 from gazecast.maps.lanes import WIDTH
-from gazecast.sim.search.clutter import blotchiness, clutter
+from gazecast.sim.search.clutter import blotchiness, clutter, grain
 from gazecast.sim.search.colour_grid import (
     BACKGROUND,
     BORDER,
@@ -35,9 +35,11 @@ RARE = 0.03
 """The surround lacks a colour if less than this share of it comes near to that."""
 NOVELTY_GAIN, LEAST_NOVELTY = 2.0, 0.5
 """A cell's difference counts up to this many times its distance from the surround's colours, beyond the least."""
-OUTLINE_WEIGHT, OUTLINE_BY_CHANCE = 0.5, 2.5
+HALVING_GRAIN = 1.8
+"""The grain at which that distance counts half. Any patch of a grainy surround has a few colours that are rare."""
+OUTLINE_WEIGHT, OUTLINE_BY_CHANCE = 0.7, 3.0
 """Of an outline against a novel colour, and the multiple of the blotches' contrast that any outline would have."""
-TEXTURE_WEIGHT, TEXTURE_BY_CHANCE = 0.6, 0.35
+TEXTURE_WEIGHT, TEXTURE_BY_CHANCE = 0.75, 0.5
 """Of texture against a novel colour, and the share of the background's by which any patch of it would differ."""
 SOLID = 0.6
 """The share of three by three cells that a stout piece of a figure fills. The eye blurs what fills less."""
@@ -93,6 +95,8 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
         return 0.0, 0.0, 0.0, 0.0, (0.0, 0.0, 0.0)
     if not colours:  # It fills the whole picture, and shows unless that is black.
         return mean_colour(whole, FIGURE)[0], 0.0, 0.0, 1.0, (0.0, 0.0, 0.0)
+    light, red, yellow = grain(grid)
+    scales = _scale_for(light), _scale_for(red), _scale_for(yellow)
     distant = DISTANT_WEIGHT / max(whole[BACKGROUND], 1.0)
     novelty = outline = texture = solidity = in_light = in_red = in_yellow = 0.0
     for row in range(BORDER, grid.rows - BORDER):
@@ -108,7 +112,8 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
             share, solid = cell[FIGURE] / whole[FIGURE], near[FIGURE] / 9 / SOLID
             weight = share * min(solid, 1.0) ** 3
             openness = min(wide[BACKGROUND] / (wide[SURROUND] * OPEN), 1.0) if wide[SURROUND] else 1.0
-            novelty += weight * _novelty(palette, colours, own, math.sqrt(_squared_distance(own, behind))) ** 4
+            difference = math.sqrt(_squared_distance(own, behind))
+            novelty += weight * _novelty(palette, colours, scales, own, difference) ** 4
             outline += weight * openness**4 * _squared_distance(mean_colour(near, FIGURE), behind) ** 2
             texture += weight * openness**4 * _squared_texture_difference(near) ** 2
             solidity += share * solid
@@ -116,6 +121,11 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
             in_red += share * (own[1] - behind[1]) ** 2
             in_yellow += share * (own[2] - behind[2]) ** 2
     return novelty**0.25, outline**0.25, texture**0.25, min(solidity, 1.0), (in_light, in_red, in_yellow)
+
+
+@inlined
+def _scale_for(channel_grain: float) -> float:
+    return 1 / (1 + (channel_grain / HALVING_GRAIN) ** 2)
 
 
 @inlined
@@ -160,12 +170,12 @@ def _list_colours(grid: Grid, palette: np.ndarray, whole: np.ndarray) -> int:
 
 
 @inlined
-def _novelty(palette: np.ndarray, colours: int, colour: Colour, difference: float) -> float:
+def _novelty(palette: np.ndarray, colours: int, scales: Colour, colour: Colour, difference: float) -> float:
     """What is left of a cell's `difference` from its background, given how near the surround comes to its colour."""
     for first in range(0, colours, WIDTH):
         squared = lanes.spread(0)
         for channel in range(3):
-            apart = lanes.load(palette, channel * PALETTE + first) - colour[channel]
+            apart = (lanes.load(palette, channel * PALETTE + first) - colour[channel]) * scales[channel]
             squared += apart * apart
         lanes.store(palette, 3 * PALETTE + first, squared)
     if _is_rare(palette, colours, difference):

@@ -50,7 +50,7 @@ def test_exposure_behind_a_low_wall_is_what_geometry_says_in_every_direction(deg
 
 
 def test_a_chance_rises_with_time_and_watchers_and_falls_with_distance_and_the_ground_to_watch():
-    level, fog = level_of(floor(-3, -2, 3, 150, grey=0.4)), gazecast.Lighting(visibility=400)
+    level, fog = level_of(floor(-3, -2, 3, 150, grey=0.4)), gazecast.Lighting(visibility=200)
     post = Post(eye=EYE, bearing=0, fov=40)
 
     def chances(*posts, **options):

@@ -47,20 +47,20 @@ def test_on_a_plain_wall_the_signal_is_the_distance_in_cielab(wall, clothes):
     assert found.clutter < 0.01
 
 
-@given(colours, colours, colours)
-def test_a_figure_like_its_background_does_not_show_whatever_its_cover(wall, cover, ground):
+@given(colours, colours, st.sampled_from([np.s_[130:], np.s_[:, :150], np.s_[:, 174:]]))
+def test_a_figure_like_its_background_does_not_show_whatever_its_cover(wall, cover, side):
     picture = plain(wall)
-    picture[130:], picture[:, :150] = cover, ground
-    assert seen(picture, plain(wall), cover=np.s_[130:]).conspicuity < 0.5
+    picture[side] = cover
+    assert seen(picture, plain(wall), cover=side).conspicuity < 0.1
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_a_matched_pattern_hides_and_a_plain_or_orange_coat_does_not(seed):
-    matched, grey, orange = (
-        seen(blotched(seed), each) for each in (blotched(seed + 9), plain(120), plain((255, 90, 0)))
-    )
-    assert matched.conspicuity < 0.3 < grey.conspicuity < 1.5
-    assert orange.conspicuity > 8
+def test_a_matched_pattern_hides_and_a_plain_or_orange_coat_does_not():
+    matched = [seen(blotched(seed), blotched(seed + 100)).conspicuity for seed in range(100)]
+    grey, orange = ([seen(blotched(n), plain(each)).conspicuity for n in range(20)] for each in (120, (255, 90, 0)))
+    assert np.median(matched) < 0.02
+    assert np.percentile(matched, 90) < 0.25 < min(grey)
+    assert max(grey) < 1.5
+    assert min(orange) > 8
 
 
 def test_clutter_masks_only_in_its_own_channel():

@@ -103,7 +103,7 @@ def test_less_light_or_more_fog_never_helps(lightings):
 
 
 def test_a_step_gives_away_a_figure_that_is_hard_to_see(tmp_path):
-    view, fog = northward((640, 400)), Lighting(visibility=90)
+    view, fog = northward((640, 400)), Lighting(visibility=70)
     target, before = (Target(default_figure(), (x, 35, 0)) for x in (7, 6.5))
     moving = mapped(target, lighting=fog, previous=gazecast.render_frame(FIELD, view, fog, [before]))
     assert found(moving, 1) > found(mapped(target, lighting=fog), 1) + 0.1
