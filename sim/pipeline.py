@@ -103,9 +103,9 @@ def map_view(
             raise InputError(f"--weight {name} has nothing to weigh without {option}.")
     for target in targets:
         expect(target, Target, "place_figures(level, points)")
+    in_mind = figures if expected is None else poses(expected)
     if expected is None and figure is None:
-        expected = [default_figure(name) for name in dict.fromkeys(["standing", *(t.figure.posture for t in targets)])]
-    in_mind = figures if expected is None else poses(expected, facings)
+        in_mind = [*figures, *map(default_figure, sorted({target.figure.posture for target in targets} - {"standing"}))]
     timed, explored, chosen = Stopwatch(progress), waypoints is None, []
 
     with timed("render"):

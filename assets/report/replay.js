@@ -37,7 +37,7 @@ function summary() {
   if (answer) return `The answer is "${answer.outcome}", with a match of ${answer.match.toFixed(2)}.`;
   if (!scene.figures.length) return "No figure was placed in this scene.";
   return `Of ${search.observers} simulated observers, with ${scene.false_alarms.toFixed(2)} false alarms each (red). `
-    + "The frame's edge does not count as cover. The effects of size and place are fitted to people, and those of colour, clutter and light are judgements.";
+    + "The frame's edge does not count as cover. Only the effects of size and place are fitted to people.";
 }
 
 function showCurves() {

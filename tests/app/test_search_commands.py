@@ -44,6 +44,29 @@ def test_a_placed_figure_is_found_in_pixels_and_in_the_world(ok):
     assert found["probability"] == pl.read_csv("out/detections.csv").filter(outcome="hit").height / 30 > 0.5
 
 
+def test_a_view_is_mapped_and_searched_as_it_is_shown(ok, run, tmp_path):
+    def recorded(folder, command):
+        return json.loads((tmp_path / folder / f"{command}.json").read_text())
+
+    ok(f"map yard.obj {VIEW} --place 1,12,0,kneeling -o life")
+    ok(f"map yard.obj {VIEW} --place 1,12,0,kneeling --ppd 16 --postures standing -o half")
+    life, half = recorded("life", "run"), recorded("half", "run")
+    assert half["targets"][0]["root_area_deg"] == pytest.approx(life["targets"][0]["root_area_deg"] / 2, rel=0.04)
+    assert (life["settings"]["expected"], half["settings"]["expected"]) == (["standing", "kneeling"], ["standing"])
+
+    assert '100% of the searches ended with the answer "nobody"' in ok("search life --ppd 16 --give-up 1 -o out")
+    assert recorded("out", "search")["inputs"][0]["ppd"] == 16
+    assert pl.read_csv("out/found.csv")["root_area_deg"][0] == pytest.approx(half["targets"][0]["root_area_deg"])
+    assert "--ppd 1 shows a picture" in run("search", "life", "--ppd", 1)[2]
+
+
+def test_a_column_means_the_same_in_every_table(ok):
+    ok(f"map yard.obj {VIEW} --place 1,12,0 -o yard")
+    ok("search yard --observers 2 -o out")
+    shared = set(pl.read_csv("yard/placements.csv").columns) & set(pl.read_csv("out/found.csv").columns)
+    assert not shared & {"size_deg", "contrast"}
+
+
 def test_a_figure_that_moved_draws_the_gaze(ok, tmp_path):
     ok(f"map yard.obj {VIEW} --place 1,12,0 -o before")
     np.save("own.npy", np.ones((200, 320)))

@@ -63,6 +63,31 @@ def test_a_sweep_runs_on_in_its_folder(stored):
     )
 
 
+def test_the_figures_of_version_1_get_todays_measures_and_are_found(stored):
+    (then,), (sight,) = json.loads(Path("map/run.json").read_bytes())["targets"], gazecast.StoredView.load("map").sights
+    assert sight.appearance.root_area_deg == pytest.approx(then["size_deg"], rel=0.01)
+    assert gazecast.search("map").found["probability"][0] > 0.95
+    assert gazecast.search(gazecast.Stimuli.load("stimuli").views).found["probability"][0] > 0.5
+
+
+def test_the_chances_of_an_audit_of_version_1_are_not_compared(stored):
+    _, _, notes = stored("audit", "yard.obj", "--step", 2, "--before", "audit", "-o", "after")
+    assert "Only exposure is compared" in notes
+    assert "differ in more than the level" not in notes
+
+
+def test_folders_of_version_2_open(stored):
+    shutil.copytree(SAMPLES.with_name("2"), "2")
+    (then,), view = json.loads(Path("2/map/run.json").read_bytes())["targets"], gazecast.StoredView.load("2/map")
+    assert (view.view.ppd, view.sights[0].visible_px) == (2, then["visible_px"])
+    assert stored("search", "2/map", "--observers", 2)[0] == 0
+    assert len(gazecast.load_fixations("2/search/fixations.csv")) == len(pl.read_csv("2/search/fixations.csv"))
+    status, said, _ = stored("audit", "yard.obj", "--step", 2, "--before", "2/audit", "-o", "2/audit")
+    assert status == 0
+    assert "0 m2 new, 0 m2 gone" in said
+    assert gazecast.sweep("sweep.toml", "2/sweep", workers=1).summary["status"].to_list() == ["done"]
+
+
 def test_a_later_format_asks_for_an_upgrade(stored):
     Path("map/run.json").write_text('{"version": 99}')
     assert "Upgrade gazecast" in stored("search", "map")[2]

@@ -31,6 +31,13 @@ def test_figures_are_as_asked_for_and_balanced(made):
     assert truth.equals(made.truth) and made.truth.equals(gazecast.Stimuli.load(made.folder).truth)
 
 
+def test_a_set_is_made_for_the_size_at_which_it_will_be_shown(tmp_path):
+    made = gazecast.stimuli(YARD, tmp_path, gazecast.Display(size=(640, 400), fov=90, ppd=32), scenes=1, figures=2)
+    left, right = made.truth.sort("left").to_dicts()
+    assert made.ppd == gazecast.StoredView.load(made.views[0]).frame.ppd == 32
+    assert max(right["left"] - left["right"], right["top"] - left["bottom"], left["top"] - right["bottom"]) > 2 * 32
+
+
 def test_a_scene_differs_from_its_twin_in_the_masks_and_the_truth_counts_them(made):
     for image, twin in (
         pl.read_csv(made.folder / "scenes.csv").filter(pl.col("figures") > 0).select("image", "twin").rows()

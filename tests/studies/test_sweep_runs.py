@@ -37,6 +37,15 @@ def remade(path):
     return sorted(name for name, stamp in stamps().items() if before.get(name) != stamp)
 
 
+def test_the_size_as_shown_is_a_condition_and_observers_may_give_up(study):
+    tables = 'place = [[1, 12, 0, "kneeling"]]\n[conditions]\nppd = [4, 16]\n[search]\nobservers = 20\ngive_up = 1'
+    result = gazecast.sweep(study(tables=tables, count=1), "out", workers=1)
+    large, small = result.found["root_area_deg"]
+    assert large == pytest.approx(4 * small, rel=0.05)
+    assert result.summary.select("view", "ppd", "gave_up").rows() == [("v0_ppd-4", 4, 1), ("v0_ppd-16", 16, 1)]
+    assert json.loads(Path("out/v0_ppd-4/run.json").read_text())["settings"]["expected"] == ["standing", "kneeling"]
+
+
 def test_views_equal_those_of_map_whatever_the_number_of_workers(study):
     path = study(tables=VARIED, count=2)
     result = gazecast.sweep(path, "out", workers=3)
