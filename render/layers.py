@@ -1,7 +1,7 @@
 """The maps of a view, and what each means."""
 
 LAYERS = {
-    "gaze": "Where a searcher is predicted to look: what would be noticed, hiding, concealment, fitted, likeness, motion.",
+    "gaze": "Where a searcher is predicted to look: what would be noticed, likely hiding places, and any motion.",
     "hiding": "Where a figure could show a little and hide the rest: 1 \N{MINUS SIGN} the least visible fraction.",
     "concealment": "Where a figure would both blend in and look small.",
     "blending": "Where a figure would match its background, however near: 1 \N{MINUS SIGN} the least contrast.",

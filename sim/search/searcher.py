@@ -135,34 +135,37 @@ class Searcher(Observer):
 
     def _judge(self, items: Items, index: int) -> None:
         """Decides about the attended item if it is near enough. The eyes let go of it once they are on it."""
-        item, detection = items.all[index], items.detection
-        if (off_deg := items.off_deg(index, *self._place)) > CONFIRMING_DEG:
+        item, off_deg = items.all[index], items.off_deg(index, *self._place)
+        if off_deg > CONFIRMING_DEG:
             return
         if item.key not in self._opinions:
             self._opinions[item.key] = _Opinion(1 - self._chance.random(), self._shown_ms)
         opinion, is_on_it = self._opinions[item.key], off_deg <= ON_ITEM_DEG
         if is_on_it:
-            chance = items.reporting[index]
-        else:
-            chance = detection.confirming_chance(item.appearance, off_deg) if item.resemblance is None else 0.0
-        reports = opinion.threshold <= chance and not opinion.is_reported
-        if reports or (is_on_it and not opinion.is_reported):
-            doubt = 1 - (chance if item.resemblance is None else items.confirming[index])
-            usual = detection.confirm_ms * self._slowness
-            decided_ms = max(self._arrives, self._shown_ms) + max(usual * (1 + DOUBT * doubt), SHORTEST_MS)
-            self._busy_ms = decided_ms - self._arrives
-            opinion.is_reported, opinion.is_rejected = reports, not reports
-            self._dismiss_if_settled(items, index)
-            if reports:
-                self._report(items, index, decided_ms + detection.response_ms)
-        self._has_judged = reports or is_on_it
+            self._attended, self._has_judged = None, True
+        if opinion.is_reported:
+            return
         if is_on_it:
-            self._attended = None
+            self._decide(items, index, opinion.threshold <= items.reporting[index], items.confirming[index])
+        elif item.resemblance is None:
+            # A plain figure is confirmed from beside it. A doubtful one has to wait for the corrective saccade.
+            chance = float(items.detection.confirming_chance(item.appearance, off_deg))
+            if opinion.threshold <= chance:
+                self._decide(items, index, True, chance)
 
-    def _report(self, items: Items, index: int, time_ms: float) -> None:
-        item = items.all[index]
-        self._alarms.append(Alarm(item.number, time_ms, self._noticed_ms, *item.points[0].tolist()))
-        self.last_report_ms = max(self.last_report_ms, time_ms)
+    def _decide(self, items: Items, index: int, is_reported: bool, clearness: float) -> None:
+        """The eyes stay until the decision is made, which takes longer the lower `clearness` is, from 1 to 0."""
+        item, detection = items.all[index], items.detection
+        taken_ms = detection.confirm_ms * self._slowness * (1 + DOUBT * (1 - clearness))
+        decided_ms = max(self._arrives, self._shown_ms) + max(taken_ms, SHORTEST_MS)
+        self._has_judged, self._busy_ms = True, decided_ms - self._arrives
+        opinion = self._opinions[item.key]
+        opinion.is_reported, opinion.is_rejected = is_reported, not is_reported
+        self._dismiss_if_settled(items, index)
+        if is_reported:
+            time_ms = decided_ms + detection.response_ms
+            self._alarms.append(Alarm(item.number, time_ms, self._noticed_ms, *item.points[0].tolist()))
+            self.last_report_ms = max(self.last_report_ms, time_ms)
 
     def _dismiss_if_settled(self, items: Items, index: int) -> None:
         """A figure that was rejected draws the eyes again once it shows well enough to be confirmed."""
