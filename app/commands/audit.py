@@ -88,6 +88,8 @@ def audit(
         report = found.save(out, route=stops, before=earlier)
     tell([*found.notes, *(found.notes_since(earlier) if earlier else ())])
     print(f"{_spelt(found.areas)}.")
+    within = f"within {found.settings['seconds']:g} s"
+    print(f"On {found.found_area:,.0f} m2, someone is more likely than not to be found {within}.")
     if stops:
         print(
             "The least exposed route is {:.0f} m long, and {:.0f} m of it are in sight.".format(

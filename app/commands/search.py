@@ -81,7 +81,7 @@ def _print_giving_up(found: "gazecast.Search") -> None:
     times = found.detections.filter(outcome="nobody")["time_ms"].to_list()
     trials = len(found.outcomes) * found.settings["observers"]
     when = f", after a median of {median(times) / 1000:.1f} s" if times else ""
-    print(f'{len(times) / trials:.0%} of the searches ended with the answer "nobody"{when}.')
+    print(f'{len(times) / trials:.0%} of the searches stopped early with "nobody" or "nobody else"{when}.')
 
 
 def print_found(found: "gazecast.Search") -> None:

@@ -82,6 +82,11 @@ class Audit:
         areas = (counts * rankings.cell_area(self.waypoints)).tolist()
         return dict(zip(("unseen", "half hidden or more", "exposed"), areas, strict=True))
 
+    @property
+    def found_area(self) -> float:
+        """The square metres on which `chance` is over a half."""
+        return int((self.chance > 0.5).sum()) * rankings.cell_area(self.waypoints)
+
     def route(self, *stops: Any, shortest: bool = False) -> pl.DataFrame:
         """The waypoints on the least exposed way through two world points or more, with the metres `along` it."""
         if len(points := as_points(stops, "--from and --to")) < 2:

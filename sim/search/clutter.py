@@ -4,15 +4,14 @@ import math
 
 import numpy as np
 
-from gazecast.maps.compiled import inlined, kernel
+from gazecast.maps.compiled import kernel
 from gazecast.sim.search.colour_grid import BORDER, SURROUND, Colour, Grid, cell_start, mean_colour, window
 
 PATCH = 2
 """Cells a side, which is half of the figure's size. Its neighbours reach as far again, which is the grid's BORDER."""
 KNOWN = PATCH**2 / 2
 """A patch with less of the surround in it is mostly the figure, or outside the frame."""
-BARS = 0.4
-"""How far upright bars, such as trunks and posts, count as blotches. A figure is one itself."""
+FEWEST_CELLS = 6
 SKIP = 3
 """Patches overlap, so every third is enough. Each row starts at another."""
 
@@ -40,47 +39,21 @@ def clutter(grid: Grid, weights: Colour, totals: np.ndarray) -> float:
 
 
 @kernel
-def blotchiness(grid: Grid, totals: np.ndarray) -> float:
-    """How far a patch differs from its neighbours both across and down. The horizon gives none."""
-    total = count = 0.0
-    for row in range(BORDER + PATCH, grid.rows - BORDER - 2 * PATCH + 1):
-        for column in range(BORDER + PATCH + row % SKIP, grid.columns - BORDER - 2 * PATCH + 1, SKIP):
-            across, down = _bump(grid, row, column, 0, PATCH, totals), _bump(grid, row, column, PATCH, 0, totals)
-            if across >= 0 and down >= 0:
-                total += min(across, down) + BARS * max(across - down, 0.0)
-                count += 1
-    return math.sqrt(total / count) if count else 0.0
+def grain(grid: Grid, first: int, skip: int) -> Colour:
+    """In L, a and b: how far a cell differs from the next both across and down. Straight edges give none.
 
-
-@kernel
-def grain(grid: Grid) -> Colour:
-    """In L, a and b: how far a cell differs from the next both across and down. Straight edges give none."""
+    It is that of the set of sums at `first`, from every `skip`th cell, and 0 where too few cells touch.
+    """
     light = red = yellow = count = 0.0
     for row in range(BORDER, grid.rows - BORDER):
-        for column in range(BORDER + row % SKIP, grid.columns - BORDER, SKIP):
+        for column in range(BORDER + row % skip, grid.columns - BORDER, skip):
             cell = grid.sums[cell_start(grid, row, column) :]
             beside = grid.sums[cell_start(grid, row, column + 1) :]
             below = grid.sums[cell_start(grid, row + 1, column) :]
-            if cell[SURROUND] and beside[SURROUND] and below[SURROUND]:
-                own = mean_colour(cell, SURROUND)
-                across, down = mean_colour(beside, SURROUND), mean_colour(below, SURROUND)
+            if cell[first] and beside[first] and below[first]:
+                own, across, down = mean_colour(cell, first), mean_colour(beside, first), mean_colour(below, first)
                 light += min(abs(across[0] - own[0]), abs(down[0] - own[0]))
                 red += min(abs(across[1] - own[1]), abs(down[1] - own[1]))
                 yellow += min(abs(across[2] - own[2]), abs(down[2] - own[2]))
                 count += 1
-    count = max(count, 1.0)
-    return light / count, red / count, yellow / count
-
-
-@inlined
-def _bump(grid: Grid, row: int, column: int, down: int, across: int, totals: np.ndarray) -> float:
-    """The squared difference of a patch from the mean of its two neighbours, or -1 where one is unknown."""
-    light = red = yellow = 0.0
-    for side in range(-1, 2):
-        if window(grid, row + side * down, column + side * across, PATCH, totals)[SURROUND] < KNOWN:
-            return -1.0
-        colour, weight = mean_colour(totals, SURROUND), -0.5 if side else 1.0
-        light += weight * colour[0]
-        red += weight * colour[1]
-        yellow += weight * colour[2]
-    return light**2 + red**2 + yellow**2
+    return (light / count, red / count, yellow / count) if count >= FEWEST_CELLS else (0.0, 0.0, 0.0)

@@ -16,6 +16,8 @@ from gazecast.maps.lanes import WIDTH
 
 CELLS_A_FIGURE = 4
 """Across the root of its area, which makes a cell as large as a whole figure's head. A cell is at least a pixel."""
+LARGEST_CELL_DEG = 1.5
+"""A near figure is seen in finer parts."""
 MOST_CELLS = 24
 """Along its box, which is large for its area if it shows through many gaps."""
 SURROUND_DEG, SURROUND_CELLS = 1.0, (4, 8)
@@ -59,14 +61,15 @@ class Grid(NamedTuple):
 def fill_grid(
     picture: np.ndarray, depth: np.ndarray, cutouts: Cutouts, index: int, ppd: float, tables: Tables, sums: np.ndarray
 ) -> tuple[int, int]:
-    """Returns the rows and columns of a `Grid`. `sums` has room for GRID_CELLS."""
+    """Returns the rows and columns of a `Grid`. `sums` has room for GRID_CELLS. A depth of NaN is left out."""
     left, top, right, bottom = cutouts.boxes[index]
     area = 0
     for row in range(bottom - top):
         colours = cutouts.colours[_row_start(cutouts, index, row) :]
         for column in range(right - left):
             area += colours[column] != CLEAR
-    cell = max(math.sqrt(area) / CELLS_A_FIGURE, max(right - left, bottom - top) / MOST_CELLS, 1.0)
+    usual = min(math.sqrt(area) / CELLS_A_FIGURE, LARGEST_CELL_DEG * ppd)
+    cell = max(usual, max(right - left, bottom - top) / MOST_CELLS, 1.0)
     margin = BORDER + min(max(round(SURROUND_DEG * ppd / cell), SURROUND_CELLS[0]), SURROUND_CELLS[1])
     grid = Grid(sums, math.ceil((bottom - top) / cell) + 2 * margin, math.ceil((right - left) / cell) + 2 * margin)
     for number in range(grid.rows * grid.columns):
@@ -166,7 +169,7 @@ def _add_surround(
             for across in range(grid_column * samples, (grid_column + 1) * samples):
                 column = math.floor(left - margin * cell + (across + 0.5) * step)
                 is_own = crosses_box and left <= column < right and own[column - left] != CLEAR
-                if 0 <= column < len(depths) and not is_own:
+                if 0 <= column < len(depths) and not is_own and not math.isnan(depths[column]):
                     colour = _lab(colours[column, 0], colours[column, 1], colours[column, 2], tables)
                     _add(sums, BACKGROUND, colour, weight if depths[column] > own_depth else weight * COVER_WEIGHT)
                     _add(sums, SURROUND, colour, weight)

@@ -8,7 +8,7 @@ from gazecast.maps.cutouts import Cutouts
 from gazecast.scenes.frame import Frame
 from gazecast.sim.search.signal import measure_signals
 
-LEAST_SIGNAL = 1.0
+LEAST_SIGNAL = 0.8
 """In CIELAB, about three steps of 255 in the dark. A smaller difference is none, whatever its ratio."""
 LEAST_CLUTTER = 3.0
 """The eye's own noise, which masks a figure even on a plain wall."""
@@ -38,7 +38,15 @@ class Appearance(NamedTuple):
     @property
     def conspicuity(self) -> Any:
         """The signal over the clutter that masks it, with any movement added. At 0 nothing can be seen."""
-        still = np.maximum(self.signal - LEAST_SIGNAL, 0) / (LEAST_CLUTTER + self.clutter)
+        return self._over(self.clutter)
+
+    @property
+    def clearness(self) -> Any:
+        """The same for someone who looks straight at it, when clutter masks it half as much."""
+        return self._over(self.clutter / 2)
+
+    def _over(self, clutter: Any) -> Any:
+        still = np.maximum(self.signal - LEAST_SIGNAL, 0) / (LEAST_CLUTTER + clutter)
         return np.hypot(still, FULL_MOVEMENT * self.movement)
 
     @property
@@ -47,12 +55,16 @@ class Appearance(NamedTuple):
         return self._asdict() | {"conspicuity": float(self.conspicuity)}
 
 
-def appearances(frame: Frame, cutouts: Cutouts, counts: np.ndarray) -> Appearance:
-    """Of figures that stand still. `counts` are their pixels, and `frame` need not have them drawn in."""
+def appearances(frame: Frame, cutouts: Cutouts, counts: np.ndarray, depth: np.ndarray | None = None) -> Appearance:
+    """Of figures that stand still. `counts` are their pixels, and `frame` need not have them drawn in.
+
+    `depth` stands in for the frame's, with NaN at pixels that are to be no part of any surround.
+    """
     left, top, right, bottom = cutouts.boxes.T
     middles = (top + bottom - 1) / 2, (left + right - 1) / 2
     radians = np.sqrt(counts * frame.steradians(*middles))
     degrees = np.degrees(radians) * frame.magnification(*middles)
     metres = radians * cutouts.depths * np.linalg.norm(frame.rays(*middles), axis=-1)
-    signal, clutter, solidity = measure_signals(frame.colour, frame.depth, cutouts, np.sqrt(counts) / degrees)
+    depth = frame.depth if depth is None else depth
+    signal, clutter, solidity = measure_signals(frame.colour, depth, cutouts, np.sqrt(counts) / degrees)
     return Appearance(degrees, metres, signal, clutter, np.zeros(len(counts)), solidity)

@@ -23,9 +23,10 @@ FIELD_DEG = 100.0
 WHOLE_M = 0.65
 """The root of a kneeling figure's area. A smaller part of one looks less like a person."""
 FAINTEST = 0.3
-"""The conspicuity below which hardly any detail is resolved."""
-CYCLE_M2 = 0.007
-"""The area of a figure that holds one cycle of telling shape. A scrap is hard to confirm, however near it is."""
+"""The clearness below which hardly any detail is resolved."""
+CYCLE_M2, CYCLE_DEG = 0.007, 3.0
+"""The area of a figure that holds one cycle of telling shape, and the size at which skin and cloth add another.
+So a scrap is hard to confirm unless it is very near."""
 CURVES = {"acquire": (2.7, 0.7), "ttp": (1.51, 0.24)}
 
 
@@ -59,8 +60,8 @@ class Detection(Settings):
     first_glance: float = _setting("first_glance", ge=0, le=1)
     saccade_gain: float = _setting("saccade_gain", ge=0.5, le=1.5)
     saccade_scatter: float = _setting("saccade_scatter", ge=0, le=0.3)
-    cycles: float = _setting("cycles", 1.8, gt=0)
-    curve: tuple[float, float] | Literal["acquire", "ttp"] = _setting("curve", "acquire")
+    cycles: float = _setting("cycles", 1.7, gt=0)
+    curve: Literal["acquire", "ttp"] | tuple[float, float] = _setting("curve", "acquire")
     confirm_ms: float = _setting("confirm_ms", 150.0, gt=0, le=10_000)
     response_ms: float = _setting("response_ms", 200.0, ge=0, le=10_000)
     false_alarms: float = _setting("false_alarms", 0.1, ge=0, le=1)
@@ -77,17 +78,17 @@ class Detection(Settings):
 
         >>> plain = Appearance(root_area_deg=1, root_area_m=0.75, signal=7)
         >>> round(float(Detection(rate=1).noticing_chance(plain, off_deg=9)), 2)
-        0.7
+        0.71
         """
         return -np.expm1(-self.noticing_rate(appearance) * falloff(off_deg, self.eccentricity_power))
 
     def confirming_chance(self, appearance: Appearance, off_deg: Any = 0.0, times_harder: float = 1.0) -> Any:
         """That someone who looks at a figure, from `off_deg` beside it, can tell that it is one."""
-        above_threshold = np.log1p((appearance.conspicuity / FAINTEST) ** 4) / 4
+        above_threshold = np.log1p((appearance.clearness / FAINTEST) ** 4) / 4
         cycles_a_degree = above_threshold / (FALL_PER_CYCLE * (1 + off_deg / HALF_ACUITY_DEG))
         by_eye = appearance.root_area_deg * cycles_a_degree * _wholeness(appearance)
-        by_shape = appearance.root_area_m**2 / CYCLE_M2
-        resolved = appearance.solidity * by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
+        by_shape = appearance.root_area_m**2 / CYCLE_M2 + appearance.root_area_deg / CYCLE_DEG
+        resolved = appearance.solidity**2 * by_eye * by_shape / (np.hypot(by_eye, by_shape) + math.ulp(1))
         x = resolved / (self.cycles * times_harder) + math.ulp(0)
         base, slope = CURVES[self.curve] if isinstance(self.curve, str) else self.curve
         # This is x^E / (1 + x^E), and cannot overflow.

@@ -41,7 +41,12 @@ class Item(NamedTuple):
 def items_at(frame: Frame, pixels: Mapping[int, Pixels], motion: np.ndarray | None) -> list[Item]:
     """Measures the figures at some pixels of a frame."""
     cutouts = Cutouts.of_pixels(frame.colour, frame.depth, list(pixels.values()))
-    still = appearances(frame, cutouts, np.array([len(rows) for rows, _ in pixels.values()]))
+    depth = frame.depth
+    if len(pixels) > 1:  # A man is not camouflaged by the men beside him.
+        depth = depth.astype(np.float32)
+        for own in pixels.values():
+            depth[own] = np.nan
+    still = appearances(frame, cutouts, np.array([len(rows) for rows, _ in pixels.values()]), depth)
     items = []
     for (key, own), measures in zip(pixels.items(), np.transpose(still).tolist(), strict=True):
         movement = 0.0 if motion is None else float(motion[own].mean())

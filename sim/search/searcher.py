@@ -153,10 +153,10 @@ class Searcher(Observer):
             if opinion.threshold <= chance:
                 self._decide(items, index, True, chance)
 
-    def _decide(self, items: Items, index: int, is_reported: bool, clearness: float) -> None:
-        """The eyes stay until the decision is made, which takes longer the lower `clearness` is, from 1 to 0."""
+    def _decide(self, items: Items, index: int, is_reported: bool, certainty: float) -> None:
+        """The eyes stay until the decision is made, which takes longer the lower `certainty` is, from 1 to 0."""
         item, detection = items.all[index], items.detection
-        taken_ms = detection.confirm_ms * self._slowness * (1 + DOUBT * (1 - clearness))
+        taken_ms = detection.confirm_ms * self._slowness * (1 + DOUBT * (1 - certainty))
         decided_ms = max(self._arrives, self._shown_ms) + max(taken_ms, SHORTEST_MS)
         self._has_judged, self._busy_ms = True, decided_ms - self._arrives
         opinion = self._opinions[item.key]

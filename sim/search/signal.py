@@ -1,7 +1,7 @@
 """How a figure differs from what is seen round it, and how busy that surround is. The constants are judgements.
 
 A figure can differ in three ways. Its colours may be ones that the surround lacks. Its outline may be a stronger edge
-than the surround's own blotches have. And its texture may be unlike that of its background.
+than the surround's own grain has. And its texture may be unlike that of its background.
 """
 
 import math
@@ -12,7 +12,7 @@ from gazecast.maps import lanes
 from gazecast.maps.compiled import inlined, kernel
 from gazecast.maps.cutouts import Cutouts
 from gazecast.maps.lanes import WIDTH
-from gazecast.sim.search.clutter import blotchiness, clutter, grain
+from gazecast.sim.search.clutter import SKIP, clutter, grain
 from gazecast.sim.search.colour_grid import (
     BACKGROUND,
     BORDER,
@@ -37,10 +37,15 @@ NOVELTY_GAIN, LEAST_NOVELTY = 2.0, 0.5
 """A cell's difference counts up to this many times its distance from the surround's colours, beyond the least."""
 HALVING_GRAIN = 1.8
 """The grain at which that distance counts half. Any patch of a grainy surround has a few colours that are rare."""
-OUTLINE_WEIGHT, OUTLINE_BY_CHANCE = 0.7, 3.0
-"""Of an outline against a novel colour, and the multiple of the blotches' contrast that any outline would have."""
+OUTLINE_WEIGHT = 0.7
+"""Of an outline against a novel colour."""
+CELLS_BY_CHANCE, WHOLE_BY_CHANCE = 2.6, 1.0
+"""The multiples of the grain by which any patch of the surround would differ, cell by cell and as a whole."""
 TEXTURE_WEIGHT, TEXTURE_BY_CHANCE = 0.75, 0.5
 """Of texture against a novel colour, and the share of the background's by which any patch of it would differ."""
+SMOOTHER, SMOOTHNESS_GAIN = 0.6, 4.0
+"""A figure is smooth below this share of its surround's grain, and that counts this many times as a texture."""
+NONE = 0.0, 0.0, 0.0
 SOLID = 0.6
 """The share of three by three cells that a stout piece of a figure fills. The eye blurs what fills less."""
 OPEN = 0.8
@@ -55,7 +60,8 @@ PALETTE = (GRID_CELLS // WIDTH + 2) * WIDTH
 def measure_signals(picture: np.ndarray, depth: np.ndarray, cutouts: Cutouts, ppds: np.ndarray) -> np.ndarray:
     """(3, n): signal, clutter and solidity, as in `Appearance`. `ppds` are the pixels per degree at each cut-out."""
     found = np.zeros((len(ppds), 3))
-    scratch = lanes.aligned_zeros(GRID_CELLS * WIDTH), lanes.aligned_zeros(4, PALETTE), lanes.aligned_zeros(3, WIDTH)
+    sums, palette = lanes.aligned_zeros(GRID_CELLS * WIDTH), lanes.aligned_zeros(4, PALETTE)
+    scratch = sums, palette, lanes.aligned_zeros(3, WIDTH), np.empty((2, 3))
     picture, depth = np.ascontiguousarray(picture), np.ascontiguousarray(depth, np.float32)
     _measure(picture, depth, cutouts, ppds, LAB_TABLES, scratch, found)
     return found.T
@@ -68,37 +74,42 @@ def _measure(
     cutouts: Cutouts,
     ppds: np.ndarray,
     tables: Tables,
-    scratch: tuple[np.ndarray, np.ndarray, np.ndarray],
+    scratch: tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray],
     found: np.ndarray,
 ) -> None:
-    sums, palette, totals = scratch
+    sums, palette, totals, edges = scratch
     for index in range(len(ppds)):
         rows, columns = fill_grid(picture, depth, cutouts, index, ppds[index], tables, sums)
         grid = Grid(sums, rows, columns)
-        novelty, outline, texture, solidity, by_channel = _differences(grid, palette, totals)
-        by_chance = OUTLINE_BY_CHANCE * blotchiness(grid, totals[0])
-        outline = OUTLINE_WEIGHT * math.sqrt(max(outline**2 - by_chance**2, 0.0))
-        found[index, 0] = math.hypot(max(novelty, outline), TEXTURE_WEIGHT * texture)
-        found[index, 1] = clutter(grid, by_channel, totals[0])
+        grains = grain(grid, SURROUND, SKIP)
+        novelty, texture, solidity, busy_beside = _differences(grid, grains, palette, totals, edges)
+        # Smoothness shows only against a background that is busy right beside the figure.
+        texture = max(texture, solidity**2 * min(_smoothness(grain(grid, FIGURE, 1), grains), busy_beside))
+        found[index, 0] = math.hypot(max(novelty, OUTLINE_WEIGHT * _outline(edges, grains)), TEXTURE_WEIGHT * texture)
+        found[index, 1] = clutter(grid, (edges[1, 0], edges[1, 1], edges[1, 2]), totals[0])
         found[index, 2] = solidity
 
 
 @kernel
-def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[float, float, float, float, Colour]:
-    """Those in novel colour, at the outline and in texture; the solidity; and the squared ones in L, a and b.
+def _differences(
+    grid: Grid, grains: Colour, palette: np.ndarray, totals: np.ndarray, edges: np.ndarray
+) -> tuple[float, float, float, float]:
+    """The differences in novel colour and in texture, the solidity, and the spread of the background beside the figure.
 
-    Pooling fourth powers lets what differs most decide, so that covering a part which blends in gives nothing away.
+    The first two pool fourth powers, which lets what differs most decide. So covering a part which blends in gives
+    nothing away. `edges` (2, 3) gets the mean and the mean square of the cells' differences in L, a and b.
     """
     near, wide, whole = totals[0], totals[1], totals[2]
     colours = _list_colours(grid, palette, whole)
+    for channel in range(3):
+        edges[0, channel] = edges[1, channel] = 0
     if not whole[FIGURE]:
-        return 0.0, 0.0, 0.0, 0.0, (0.0, 0.0, 0.0)
-    if not colours:  # It fills the whole picture, and shows unless that is black.
-        return mean_colour(whole, FIGURE)[0], 0.0, 0.0, 1.0, (0.0, 0.0, 0.0)
-    light, red, yellow = grain(grid)
-    scales = _scale_for(light), _scale_for(red), _scale_for(yellow)
+        return 0.0, 0.0, 0.0, 0.0
+    if not colours:  # Figures fill all that is near it, and it shows unless it is black.
+        return mean_colour(whole, FIGURE)[0], 0.0, 1.0, 0.0
+    scales = _scale_for(grains[0]), _scale_for(grains[1]), _scale_for(grains[2])
     distant = DISTANT_WEIGHT / max(whole[BACKGROUND], 1.0)
-    novelty = outline = texture = solidity = in_light = in_red = in_yellow = 0.0
+    novelty = texture = solidity = busy_beside = 0.0
     for row in range(BORDER, grid.rows - BORDER):
         for column in range(BORDER, grid.columns - BORDER):
             cell = grid.sums[cell_start(grid, row, column) :]
@@ -109,18 +120,37 @@ def _differences(grid: Grid, palette: np.ndarray, totals: np.ndarray) -> tuple[f
             for number in range(BACKGROUND, SURROUND):
                 near[number] += distant * whole[number]
             own, behind = mean_colour(cell, FIGURE), mean_colour(near, BACKGROUND)
-            share, solid = cell[FIGURE] / whole[FIGURE], near[FIGURE] / 9 / SOLID
-            weight = share * min(solid, 1.0) ** 3
+            share, stoutness = cell[FIGURE] / whole[FIGURE], near[FIGURE] / 9 / SOLID
+            solid = min(stoutness, 1.0)
             openness = min(wide[BACKGROUND] / (wide[SURROUND] * OPEN), 1.0) if wide[SURROUND] else 1.0
             difference = math.sqrt(_squared_distance(own, behind))
-            novelty += weight * _novelty(palette, colours, scales, own, difference) ** 4
-            outline += weight * openness**4 * _squared_distance(mean_colour(near, FIGURE), behind) ** 2
-            texture += weight * openness**4 * _squared_texture_difference(near) ** 2
-            solidity += share * solid
-            in_light += share * (own[0] - behind[0]) ** 2
-            in_red += share * (own[1] - behind[1]) ** 2
-            in_yellow += share * (own[2] - behind[2]) ** 2
-    return novelty**0.25, outline**0.25, texture**0.25, min(solidity, 1.0), (in_light, in_red, in_yellow)
+            novelty += share * solid**3 * _novelty(palette, colours, scales, own, difference) ** 4
+            texture += share * solid**3 * openness**4 * _squared_texture_difference(near) ** 2
+            solidity += share * stoutness
+            busy_beside += share * openness * math.hypot(*_spreads(near, BACKGROUND))
+            for channel in range(3):
+                edge = solid * openness**3 * (own[channel] - behind[channel])
+                edges[0, channel] += share * edge
+                edges[1, channel] += share * edge**2
+    return novelty**0.25, texture**0.25, min(solidity, 1.0), busy_beside
+
+
+@inlined
+def _outline(edges: np.ndarray, grains: Colour) -> float:
+    """Each channel counts by how far it exceeds its own grain, cell by cell or as a whole."""
+    total = 0.0
+    for channel in range(3):
+        by_cells = edges[1, channel] - (CELLS_BY_CHANCE * grains[channel]) ** 2
+        as_a_whole = edges[0, channel] ** 2 - (WHOLE_BY_CHANCE * grains[channel]) ** 2
+        total += max(by_cells, as_a_whole, 0.0)
+    return math.sqrt(total)
+
+
+@inlined
+def _smoothness(own: Colour, surround: Colour) -> float:
+    """The difference in texture of a figure that is much smoother than its surround, as plain clothes are."""
+    own_grain, other = math.sqrt(_squared_distance(own, NONE)), math.sqrt(_squared_distance(surround, NONE))
+    return SMOOTHNESS_GAIN * max(SMOOTHER * other - own_grain, 0.0)
 
 
 @inlined

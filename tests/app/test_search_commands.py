@@ -54,7 +54,7 @@ def test_a_view_is_mapped_and_searched_as_it_is_shown(ok, run, tmp_path):
     assert half["targets"][0]["root_area_deg"] == pytest.approx(life["targets"][0]["root_area_deg"] / 2, rel=0.04)
     assert (life["settings"]["expected"], half["settings"]["expected"]) == (["standing", "kneeling"], ["standing"])
 
-    assert '100% of the searches ended with the answer "nobody"' in ok("search life --ppd 16 --give-up 1 -o out")
+    assert '100% of the searches stopped early with "nobody"' in ok("search life --ppd 16 --give-up 1 -o out")
     assert recorded("out", "search")["inputs"][0]["ppd"] == 16
     assert pl.read_csv("out/found.csv")["root_area_deg"][0] == pytest.approx(half["targets"][0]["root_area_deg"])
     assert "--ppd 1 shows a picture" in run("search", "life", "--ppd", 1)[2]

@@ -57,11 +57,11 @@ def test_a_chance_rises_with_time_and_watchers_and_falls_with_distance_and_the_g
         return gazecast.audit(level, posts, lighting=fog, starts=[(0, 0, 0)], **options)
 
     found = chances(post)
-    assert at(found, 0, 20, "chance") > 0.99 > at(found, 0, 80, "chance") > at(found, 0, 140, "chance") > 0
+    assert at(found, 0, 20, "chance") > 0.99 > at(found, 0, 110, "chance") > at(found, 0, 140, "chance") > 0
     assert chances(post, post).chance == pytest.approx(1 - (1 - found.chance) ** 2, abs=1e-5)
-    assert at(chances(post, seconds=10), 0, 80, "chance") > at(found, 0, 80, "chance")
+    assert at(chances(post, seconds=10), 0, 110, "chance") > at(found, 0, 110, "chance")
     assert at(chances(post, seconds=0.2), 0, 20, "chance") < 0.001
-    assert at(chances(Post(eye=EYE)), 0, 80, "chance") < at(found, 0, 80, "chance") - 0.2
+    assert at(chances(Post(eye=EYE)), 0, 110, "chance") < at(found, 0, 110, "chance") - 0.2
 
 
 def test_one_who_watches_all_round_has_no_favourite_side():

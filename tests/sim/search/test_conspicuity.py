@@ -54,11 +54,20 @@ def test_a_figure_like_its_background_does_not_show_whatever_its_cover(wall, cov
     assert seen(picture, plain(wall), cover=side).conspicuity < 0.1
 
 
+@pytest.mark.parametrize("cover", [np.s_[130:], None], ids=["cover", "ground"])
+def test_nor_does_it_show_in_a_plain_patch_among_busy_things(cover):
+    picture = blotched(0)
+    picture[50:130, 130:195] = 10
+    assert (
+        seen(picture, plain(10), np.s_[70:130, 150:174] if cover else np.s_[65:115, 152:172], cover).conspicuity < 0.1
+    )
+
+
 def test_a_matched_pattern_hides_and_a_plain_or_orange_coat_does_not():
     matched = [seen(blotched(seed), blotched(seed + 100)).conspicuity for seed in range(100)]
     grey, orange = ([seen(blotched(n), plain(each)).conspicuity for n in range(20)] for each in (120, (255, 90, 0)))
-    assert np.median(matched) < 0.02
-    assert np.percentile(matched, 90) < 0.25 < min(grey)
+    assert np.median(matched) < 0.05
+    assert np.percentile(matched, 90) < 0.3 < 0.5 < min(grey)
     assert max(grey) < 1.5
     assert min(orange) > 8
 

@@ -168,7 +168,8 @@ def test_observers_give_up_a_while_after_their_last_find(yard):
     ends = found.fixations.table.group_by("subject").agg(end_ms=(pl.col("start_ms") + pl.col("duration_ms")).max())
     gaps = stops.join(ends, on="subject").select(pl.col("stop_ms") - pl.col("end_ms")).to_series()
     assert gaps.is_between(-1e-6, 120).all()
-    assert search(yard, give_up=0.2).found["probability"][1] < found.found["probability"][1] - 0.2
+    hasty = search(yard, give_up=0.1, start=(950, 10))
+    assert hasty.found["probability"][1] < found.found["probability"][1] - 0.2
     assert search(yard).detections.filter(outcome="nobody").is_empty()
 
 

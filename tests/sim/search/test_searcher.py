@@ -37,7 +37,7 @@ def is_at(point, shown):
 def test_confirming_follows_the_published_curves(curve, x, expected):
     # At this conspicuity the fovea resolves 10 cycles a degree, and a giant's shape is no limit.
     conspicuity = 0.3 * (math.exp(4 * 1.06) - 1) ** 0.25
-    appearance = Appearance(root_area_deg=x / 2, root_area_m=10, signal=1 + 3 * conspicuity)
+    appearance = Appearance(root_area_deg=x / 2, root_area_m=10, signal=0.8 + 3 * conspicuity)
     assert Detection(cycles=5, curve=curve).confirming_chance(appearance) == pytest.approx(expected, abs=1e-3)
 
 
@@ -58,7 +58,7 @@ def test_a_larger_plainer_nearer_or_moving_figure_is_never_harder_to_find(size, 
 
 
 def test_what_gives_no_signal_or_lies_behind_the_head_is_never_noticed():
-    assert Detection().noticing_chance(Appearance(20, 0.75, signal=0.9), 0) == 0
+    assert Detection().noticing_chance(Appearance(20, 0.75, signal=0.7), 0) == 0
     assert Detection().noticing_chance(BLATANT, 120) == 0 < Detection().noticing_chance(BLATANT, 80)
 
 
@@ -91,7 +91,7 @@ def test_a_report_takes_confirming_and_responding_even_for_a_figure_under_the_ey
 
 
 def test_a_doubtful_figure_is_confirmed_by_its_share_of_observers_however_long_they_look():
-    scrap = Appearance(5, 0.11, signal=40)
+    scrap = Appearance(1.5, 0.09, signal=40)
     chance = Detection().confirming_chance(scrap)
     found = [len(trial.alarms) for trial in trials(item(5, scrap), seconds=20, count=600)]
     assert 0.2 < chance < 0.8

@@ -48,6 +48,23 @@ def test_the_blatant_figure_is_the_hottest_place_and_the_best_hidden_one_is_not_
     assert demo.gaze[demo.target_numbers == 3].max() < 0.6 * demo.gaze.max()
 
 
+def test_men_who_stand_shoulder_to_shoulder_do_not_hide_each_other():
+    row = mapped(*(Target(default_figure(), (x, 12, 0)) for x in np.linspace(-1, 1, 5)))
+    assert search(row).found["probability"].min() > 0.98
+
+
+@pytest.mark.parametrize("metres", [0.3, 0.6, 1.8, 2.6])
+def test_a_man_at_arms_length_is_seen_at_once(town, metres):
+    view = View(eye=(0, -26, 1.7), look_at=(0, 14, 1.7), size=(480, 300))
+    assert found(mapped(Target(default_figure(), (0, metres - 26, 0)), level=town, view=view), 1) > 0.97
+
+
+def test_nobody_in_the_open_square_is_missed_for_good(town):
+    post = gazecast.Post(eye=gazecast.DEMO_VIEW.eye, bearing=0)
+    table = gazecast.audit(town, post, starts=[post.eye], seconds=60, walker=gazecast.Walker(range=40)).table
+    assert table.filter(table["exposure"] > 0.95)["chance"].min() > 0.97
+
+
 def test_the_papers_maps_do_not_know_of_placed_postures_but_likeness_does():
     target = Target(default_figure("kneeling"), (2, 14, 0))
     usual, told = mapped(target), mapped(target, figure=default_figure())
