@@ -37,7 +37,7 @@ def against_people(plot: Path) -> dict[str, Any]:
 
 
 def _plot(fitting: Fitting, simulated: np.ndarray) -> Figure:
-    figure = Figure(figsize=(10, 4.2), layout="constrained")
+    figure = Figure(figsize=(10, 4.8), layout="constrained")
     heights = np.arange(len(HEIGHTS_DEG) + 1)
     names = [
         f"< {HEIGHTS_DEG[0]:g}",
@@ -55,10 +55,12 @@ def _plot(fitting: Fitting, simulated: np.ndarray) -> Figure:
             axes.plot(places, [simulated[group, saccade].mean() for group in groups], color=colour, label=label)
         axes.set_xticks(heights, [f"{name}\n({group.sum()})" for name, group in zip(names, groups, strict=True)])
         axes.set(xlabel="The pedestrian's height in degrees (photographs)", ylim=(0, 1.03))
-        axes.set_title(f"{'Over' if is_far else 'Within'} {FAR_DEG:g}° from where the eyes start")
+        axes.set_title(f"{'Over' if is_far else 'Up to'} {FAR_DEG:g}° from where the eyes start")
         axes.grid(alpha=0.3)
     figure.axes[0].set_ylabel("Share of searches that reach the pedestrian")
-    figure.axes[0].legend(title="Dots: people. Lines: simulated", loc="lower right")
+    figure.legend(
+        *axes.get_legend_handles_labels(), title="Dots: people. Lines: simulated", loc="outside lower center", ncols=3
+    )
     return figure
 
 

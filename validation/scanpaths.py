@@ -12,7 +12,7 @@ from validation.public_data import PictureSet
 MODELS = "guided", "wta", "raster", "random"
 OBSERVERS, SECONDS = 15, 2.3
 """About as many fixations as people made on one picture."""
-SCENES, FIGURES_EACH, TOWN_OBSERVERS, TOWN_SECONDS = 12, 4, 50, 30
+SCENES, FIGURES_EACH, TOWN_OBSERVERS, TOWN_SECONDS = 12, 4, 50, 10
 COVER = {"10 to 50% visible": (0.1, 0.5), "wholly visible": (0.99, 1)}
 
 
@@ -36,6 +36,7 @@ def in_the_town() -> dict[str, dict[str, pl.DataFrame]]:
     level, random = gazecast.demo_level(), np.random.default_rng(0)
     empty = gazecast.map_view(level, gazecast.DEMO_VIEW)
     placements, results = empty.pixelbank.placements, {}
+    placements = placements[(placements["left"] > 0) & (placements["right"] < gazecast.DEMO_VIEW.size[0])]
     for cover, (least, most) in COVER.items():
         shown = placements["visible_fraction"]
         suitable = placements[(least <= shown) & (shown <= most) & (placements["distance"] > 20)][["x", "y", "z"]]
@@ -44,10 +45,12 @@ def in_the_town() -> dict[str, dict[str, pl.DataFrame]]:
             places = random.choice(suitable, FIGURES_EACH, replace=False).tolist()
             targets = [gazecast.Target(gazecast.default_figure(), place) for place in places]
             view = gazecast.map_view(level, gazecast.DEMO_VIEW, waypoints=empty.waypoints, targets=targets)
+            # One figure may stand before another.
+            kept = [number for number, sight in enumerate(view.sights, 1) if sight.visible_fraction >= least]
             for model in MODELS:
                 searched = gazecast.search(
                     view, model=model, observers=TOWN_OBSERVERS, seconds=TOWN_SECONDS, seed=scene
                 )
-                found[model].append(searched.detections.drop_nulls("target"))
+                found[model].append(searched.detections.filter(pl.col("target").is_in(kept)))
         results[cover] = {model: pl.concat(tables) for model, tables in found.items()}
     return results
