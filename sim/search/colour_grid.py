@@ -103,6 +103,11 @@ def mean_colour(sums: np.ndarray, first: int) -> Colour:
 
 
 @inlined
+def squared_distance(first: Colour, second: Colour) -> float:
+    return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2 + (first[2] - second[2]) ** 2
+
+
+@inlined
 def _row_start(cutouts: Cutouts, index: int, row: int) -> int:
     return cutouts.starts[index] + row * cutouts.strides[index]
 

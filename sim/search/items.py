@@ -40,6 +40,8 @@ class Item(NamedTuple):
 
 def items_at(frame: Frame, pixels: Mapping[int, Pixels], motion: np.ndarray | None) -> list[Item]:
     """Measures the figures at some pixels of a frame."""
+    if not pixels:
+        return []
     cutouts = Cutouts.of_pixels(frame.colour, frame.depth, list(pixels.values()))
     depth = frame.depth
     if len(pixels) > 1:  # A man is not camouflaged by the men beside him.

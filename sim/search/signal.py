@@ -18,9 +18,7 @@ from gazecast.sim.search.colour_grid import (
     BORDER,
     FIGURE,
     GRID_CELLS,
-    HUE_SQUARES,
     LAB_TABLES,
-    LIGHT_SQUARES,
     SURROUND,
     Colour,
     Grid,
@@ -28,33 +26,22 @@ from gazecast.sim.search.colour_grid import (
     cell_start,
     fill_grid,
     mean_colour,
+    squared_distance,
     window,
 )
+from gazecast.sim.search.novelty import PALETTE, list_colours, novelty_of, scale_for
+from gazecast.sim.search.texture import smoothness, spreads, squared_texture_difference
 
-RARE = 0.03
-"""The surround lacks a colour if less than this share of it comes near to that."""
-NOVELTY_GAIN, LEAST_NOVELTY = 2.0, 0.5
-"""A cell's difference counts up to this many times its distance from the surround's colours, beyond the least."""
-HALVING_GRAIN = 1.8
-"""The grain at which that distance counts half. Any patch of a grainy surround has a few colours that are rare."""
-OUTLINE_WEIGHT = 0.7
-"""Of an outline against a novel colour."""
+OUTLINE_WEIGHT, TEXTURE_WEIGHT = 0.7, 0.75
+"""Of an outline and of texture, against a novel colour."""
 CELLS_BY_CHANCE, WHOLE_BY_CHANCE = 2.6, 1.0
 """The multiples of the grain by which any patch of the surround would differ, cell by cell and as a whole."""
-TEXTURE_WEIGHT, TEXTURE_BY_CHANCE = 0.75, 0.5
-"""Of texture against a novel colour, and the share of the background's by which any patch of it would differ."""
-SMOOTHER, SMOOTHNESS_GAIN = 0.6, 4.0
-"""A figure is smooth below this share of its surround's grain, and that counts this many times as a texture."""
-NONE = 0.0, 0.0, 0.0
 SOLID = 0.6
 """The share of three by three cells that a stout piece of a figure fills. The eye blurs what fills less."""
 OPEN = 0.8
 """The share of what lies beside a part that has to be background for its outline to show fully, unlike in a thicket."""
 DISTANT_WEIGHT = 0.01
 """In cells, of the whole background. It stands in where a part of the figure has none beside it."""
-HALVINGS = 6
-PALETTE = (GRID_CELLS // WIDTH + 2) * WIDTH
-"""Room for a colour for each cell, and for the lanes that end the list."""
 
 
 def measure_signals(picture: np.ndarray, depth: np.ndarray, cutouts: Cutouts, ppds: np.ndarray) -> np.ndarray:
@@ -84,7 +71,7 @@ def _measure(
         grains = grain(grid, SURROUND, SKIP)
         novelty, texture, solidity, busy_beside = _differences(grid, grains, palette, totals, edges)
         # Smoothness shows only against a background that is busy right beside the figure.
-        texture = max(texture, solidity**2 * min(_smoothness(grain(grid, FIGURE, 1), grains), busy_beside))
+        texture = max(texture, solidity**2 * min(smoothness(grain(grid, FIGURE, 1), grains), busy_beside))
         found[index, 0] = math.hypot(max(novelty, OUTLINE_WEIGHT * _outline(edges, grains)), TEXTURE_WEIGHT * texture)
         found[index, 1] = clutter(grid, (edges[1, 0], edges[1, 1], edges[1, 2]), totals[0])
         found[index, 2] = solidity
@@ -100,14 +87,14 @@ def _differences(
     nothing away. `edges` (2, 3) gets the mean and the mean square of the cells' differences in L, a and b.
     """
     near, wide, whole = totals[0], totals[1], totals[2]
-    colours = _list_colours(grid, palette, whole)
+    colours = list_colours(grid, palette, whole)
     for channel in range(3):
         edges[0, channel] = edges[1, channel] = 0
     if not whole[FIGURE]:
         return 0.0, 0.0, 0.0, 0.0
     if not colours:  # Figures fill all that is near it, and it shows unless it is black.
         return mean_colour(whole, FIGURE)[0], 0.0, 1.0, 0.0
-    scales = _scale_for(grains[0]), _scale_for(grains[1]), _scale_for(grains[2])
+    scales = scale_for(grains[0]), scale_for(grains[1]), scale_for(grains[2])
     distant = DISTANT_WEIGHT / max(whole[BACKGROUND], 1.0)
     novelty = texture = solidity = busy_beside = 0.0
     for row in range(BORDER, grid.rows - BORDER):
@@ -123,11 +110,11 @@ def _differences(
             share, stoutness = cell[FIGURE] / whole[FIGURE], near[FIGURE] / 9 / SOLID
             solid = min(stoutness, 1.0)
             openness = min(wide[BACKGROUND] / (wide[SURROUND] * OPEN), 1.0) if wide[SURROUND] else 1.0
-            difference = math.sqrt(_squared_distance(own, behind))
-            novelty += share * solid**3 * _novelty(palette, colours, scales, own, difference) ** 4
-            texture += share * solid**3 * openness**4 * _squared_texture_difference(near) ** 2
+            difference = math.sqrt(squared_distance(own, behind))
+            novelty += share * solid**3 * novelty_of(palette, colours, scales, own, difference) ** 4
+            texture += share * solid**3 * openness**4 * squared_texture_difference(near) ** 2
             solidity += share * stoutness
-            busy_beside += share * openness * math.hypot(*_spreads(near, BACKGROUND))
+            busy_beside += share * openness * math.hypot(*spreads(near, BACKGROUND))
             for channel in range(3):
                 edge = solid * openness**3 * (own[channel] - behind[channel])
                 edges[0, channel] += share * edge
@@ -144,83 +131,3 @@ def _outline(edges: np.ndarray, grains: Colour) -> float:
         as_a_whole = edges[0, channel] ** 2 - (WHOLE_BY_CHANCE * grains[channel]) ** 2
         total += max(by_cells, as_a_whole, 0.0)
     return math.sqrt(total)
-
-
-@inlined
-def _smoothness(own: Colour, surround: Colour) -> float:
-    """The difference in texture of a figure that is much smoother than its surround, as plain clothes are."""
-    own_grain, other = math.sqrt(_squared_distance(own, NONE)), math.sqrt(_squared_distance(surround, NONE))
-    return SMOOTHNESS_GAIN * max(SMOOTHER * other - own_grain, 0.0)
-
-
-@inlined
-def _scale_for(channel_grain: float) -> float:
-    return 1 / (1 + (channel_grain / HALVING_GRAIN) ** 2)
-
-
-@inlined
-def _squared_distance(first: Colour, second: Colour) -> float:
-    return (first[0] - second[0]) ** 2 + (first[1] - second[1]) ** 2 + (first[2] - second[2]) ** 2
-
-
-@inlined
-def _squared_texture_difference(sums: np.ndarray) -> float:
-    own, behind = _spreads(sums, FIGURE), _spreads(sums, BACKGROUND)
-    total = 0.0
-    for kind in range(2):
-        total += max(abs(own[kind] - behind[kind]) - TEXTURE_BY_CHANCE * behind[kind], 0.0) ** 2
-    return total
-
-
-@inlined
-def _spreads(sums: np.ndarray, first: int) -> tuple[float, float]:
-    """The standard deviations of lightness and of hue."""
-    light, red, yellow = mean_colour(sums, first)
-    of_light = sums[first + LIGHT_SQUARES] / sums[first] - light**2
-    of_hue = sums[first + HUE_SQUARES] / sums[first] - red**2 - yellow**2
-    return math.sqrt(max(of_light, 0.0)), math.sqrt(max(of_hue, 0.0))
-
-
-@inlined
-def _list_colours(grid: Grid, palette: np.ndarray, whole: np.ndarray) -> int:
-    """Puts L, a and b of the surround's cells in the first three rows of `palette`, and returns how many they are.
-
-    `whole` gets the sums over all cells.
-    """
-    count, total = 0, lanes.spread(0)
-    for number in range(grid.rows * grid.columns):
-        cell = grid.sums[cell_start(grid, 0, number) :]
-        total += lanes.load(cell, 0)
-        if cell[SURROUND]:
-            palette[0, count], palette[1, count], palette[2, count] = mean_colour(cell, SURROUND)
-            count += 1
-    lanes.store(palette, count, np.inf)
-    lanes.store(whole, 0, total)
-    return count
-
-
-@inlined
-def _novelty(palette: np.ndarray, colours: int, scales: Colour, colour: Colour, difference: float) -> float:
-    """What is left of a cell's `difference` from its background, given how near the surround comes to its colour."""
-    for first in range(0, colours, WIDTH):
-        squared = lanes.spread(0)
-        for channel in range(3):
-            apart = (lanes.load(palette, channel * PALETTE + first) - colour[channel]) * scales[channel]
-            squared += apart * apart
-        lanes.store(palette, 3 * PALETTE + first, squared)
-    if _is_rare(palette, colours, difference):
-        return difference
-    low, high = 0.0, difference
-    for _ in range(HALVINGS):
-        middle = (low + high) / 2
-        low, high = (middle, high) if _is_rare(palette, colours, middle) else (low, middle)
-    return low
-
-
-@inlined
-def _is_rare(palette: np.ndarray, colours: int, novelty: float) -> bool:
-    """Whether a colour, whose squared distances are in the palette's last row, is at least that novel."""
-    reach, near = LEAST_NOVELTY + novelty / NOVELTY_GAIN, 0
-    for first in range(0, colours, WIDTH):
-        near += lanes.count_bits(lanes.to_bits(lanes.load(palette, 3 * PALETTE + first) < reach**2))
-    return near <= RARE * colours
