@@ -119,11 +119,13 @@ def test_less_light_or_more_fog_never_helps(lightings):
     assert not is_hottest(results[-1].gaze, results[-1].target_numbers)
 
 
-def test_a_step_gives_away_a_figure_that_is_hard_to_see(tmp_path):
+def test_a_step_makes_a_figure_in_fog_stand_out_and_be_found_sooner(tmp_path):
     view, fog = northward((640, 400)), Lighting(visibility=70)
     target, before = (Target(default_figure(), (x, 35, 0)) for x in (7, 6.5))
     moving = mapped(target, lighting=fog, previous=gazecast.render_frame(FIELD, view, fog, [before]))
-    assert found(moving, 1) > found(mapped(target, lighting=fog), 1) + 0.1
+    still = mapped(target, lighting=fog)
+    assert moving.sights[0].appearance.conspicuity > 1.5 * still.sights[0].appearance.conspicuity
+    assert found(moving, 0.8) > found(still, 0.8) + 0.05
     moving.save(tmp_path)
     assert gazecast.StoredView.load(tmp_path).sights == moving.sights
 
