@@ -28,7 +28,7 @@ class Cutouts(NamedTuple):
 
     @classmethod
     def of_pixels(cls, picture: np.ndarray, depth: np.ndarray, pixels: Sequence[tuple[np.ndarray, np.ndarray]]) -> Self:
-        """From the rows and the columns of each one's pixels in an RGB picture."""
+        """From the rows and the columns of the pixels of one figure or more, in an RGB picture."""
         boxes, depths, patches = [], [], []
         for rows, columns in pixels:
             left, top, right, bottom = columns.min(), rows.min(), columns.max() + 1, rows.max() + 1
@@ -37,7 +37,7 @@ class Cutouts(NamedTuple):
             boxes.append((left, top, right, bottom))
             depths.append(np.median(depth[rows, columns]))
             patches.append(patch.ravel())
-        corners = np.array(boxes, np.int64).reshape(-1, 4)
+        corners = np.array(boxes, np.int64)
         starts = np.cumsum([0, *map(len, patches)])[:-1]
-        colours = np.concatenate([np.empty(0, np.float32), *patches])
+        colours = np.concatenate(patches)
         return cls(corners, np.array(depths, float), starts, corners[:, 2] - corners[:, 0], colours)

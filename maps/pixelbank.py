@@ -120,7 +120,7 @@ class Pixelbank:
     @property
     def boxes(self) -> np.ndarray:
         """int32 (placements, 4): left, top, right and bottom of the visible pixels; the last two are exclusive."""
-        return np.stack([self.placements[side] for side in ("left", "top", "right", "bottom")], axis=1)
+        return boxes_of(self.placements)
 
     @property
     def status(self) -> np.ndarray:
@@ -150,6 +150,17 @@ class Pixelbank:
 
     def __repr__(self) -> str:
         return f"Pixelbank({len(self.placements):,} of {self.statuses.size:,} figures visible)"
+
+
+def boxes_of(records: np.ndarray) -> np.ndarray:
+    """(n, 4): the fields `left`, `top`, `right` and `bottom` of a structured array."""
+    return np.stack([records[side] for side in ("left", "top", "right", "bottom")], axis=1)
+
+
+def middles_of(boxes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The row and the column of each box's middle."""
+    left, top, right, bottom = boxes.T
+    return (top + bottom - 1) / 2, (left + right - 1) / 2
 
 
 def strips_across(left: Any, right: Any) -> Any:

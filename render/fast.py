@@ -11,7 +11,7 @@ from gazecast.maps.compiled import kernel
 from gazecast.maps.contrast import background_box
 from gazecast.maps.cutouts import Cutouts
 from gazecast.maps.lanes import WIDTH
-from gazecast.maps.pixelbank import Pixelbank, strips_across
+from gazecast.maps.pixelbank import Pixelbank, boxes_of, strips_across
 from gazecast.maps.progress import Progress, silent
 from gazecast.maps.threads import THREADS, in_parallel
 from gazecast.render.backdrop import Backdrop, make_backdrop, uncovered
@@ -93,10 +93,9 @@ def _batches(
 
 
 def _cutouts(sightings: np.ndarray, colours: np.ndarray) -> Cutouts:
-    boxes = np.column_stack([sightings[side] for side in ("left", "top", "right", "bottom")])
     starts = sightings["mask_start"] * WIDTH + sightings["left"] % WIDTH
     strides = strips_across(sightings["left"], sightings["right"]) * WIDTH
-    return Cutouts(boxes, sightings["depth"].copy(), starts, strides, colours)
+    return Cutouts(boxes_of(sightings), sightings["depth"].copy(), starts, strides, colours)
 
 
 def _shares(cells: np.ndarray, across: np.ndarray, facets: int) -> list[np.ndarray]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gazecast.maps.contrast import contrast
-from gazecast.maps.pixelbank import PLACEMENT, POSE, Pixelbank, Status
+from gazecast.maps.pixelbank import PLACEMENT, POSE, Pixelbank, Status, boxes_of, middles_of
 from gazecast.scenes.figure import Figure
 from gazecast.scenes.frame import Frame
 
@@ -58,7 +58,7 @@ def assemble(frame: Frame, points: np.ndarray, poses: Sequence[Pose]) -> Pixelba
     )
     # From the figure's length and not from its pixels, which the frame's edge cuts although it is no cover.
     length = np.array([_length(pose.figure) for pose in poses])[pose_of]
-    length *= frame.magnification((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
+    length *= frame.magnification(*middles_of(boxes_of(seen)))
     placements["size_deg"] = np.degrees(2 * np.arctan2(length * np.sqrt(fraction) / 2, distance))
     placements["pose"], placements["posture"] = pose_of, described["posture"][pose_of]
     placements["facing_deg"] = (

@@ -2,7 +2,6 @@
 
 from enum import StrEnum
 from pathlib import Path
-from statistics import median
 from typing import Annotated
 
 from typer import Argument, Option
@@ -78,9 +77,10 @@ def search(
 
 
 def _print_giving_up(found: "gazecast.Search") -> None:
-    times = found.detections.filter(outcome="nobody")["time_ms"].to_list()
+    times = found.detections.filter(outcome="nobody")["time_ms"]
     trials = len(found.outcomes) * found.settings["observers"]
-    when = f", after a median of {median(times) / 1000:.1f} s" if times else ""
+    median_ms = times.to_frame().median().item()
+    when = "" if median_ms is None else f", after a median of {median_ms / 1000:.1f} s"
     print(f'{len(times) / trials:.0%} of the searches stopped early with "nobody" or "nobody else"{when}.')
 
 

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from gazecast.maps.cutouts import Cutouts
-from gazecast.maps.pixelbank import Status
+from gazecast.maps.pixelbank import Status, middles_of
 from gazecast.render.fast import fast_poses
 from gazecast.render.stage import render_frame
 from gazecast.scenes.figure import Figure
@@ -58,7 +58,7 @@ def _in_frame(
 
     def visit(number: int, seen: np.ndarray, cutouts: Cutouts) -> None:
         feet = points[seen["waypoint"]]
-        rays = frame.rays((seen["top"] + seen["bottom"] - 1) / 2, (seen["left"] + seen["right"] - 1) / 2)
+        rays = frame.rays(*middles_of(cutouts.boxes))
         up_deg = np.degrees(np.arctan2(rays[:, 2], np.hypot(rays[:, 0], rays[:, 1])))
         appearance = appearances(frame, cutouts, seen["visible_px"])
         chances = searching.chance(appearance, look.aside_deg(feet), up_deg)

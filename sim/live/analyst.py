@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from gazecast.maps.hiding_places import best_hiding_places
-from gazecast.maps.pixelbank import Pixelbank
+from gazecast.maps.pixelbank import Pixelbank, middles_of
 from gazecast.maps.progress import silent
 from gazecast.render.fast import fast_pixelbank
 from gazecast.render.heat import ALPHAS, FULL_RANGE, PALETTE
@@ -112,5 +112,4 @@ def _in_sight(frame: Frame, feet: np.ndarray) -> np.ndarray:
 
 
 def _middles(frame: Frame, boxes: np.ndarray, depths: np.ndarray) -> np.ndarray:
-    left, top, right, bottom = boxes.T
-    return frame.eye + frame.rays((top + bottom - 1) / 2, (left + right - 1) / 2) * depths[:, None]
+    return frame.eye + frame.rays(*middles_of(boxes)) * depths[:, None]

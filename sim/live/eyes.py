@@ -7,7 +7,7 @@ import numpy as np
 from gazecast.scenes.frame import Frame
 from gazecast.sim.live.messages import Happening, Look, Mind
 from gazecast.sim.search.attention import Items
-from gazecast.sim.search.items import Item, Pixels
+from gazecast.sim.search.items import Item, Pixels, pixels_by_owner
 from gazecast.sim.search.observer import Fixation
 from gazecast.sim.search.searcher import ON_ITEM_DEG, Alarm, Searcher
 
@@ -96,9 +96,5 @@ def target_pixels(frame: Frame, empty: Frame, spheres: Mapping[int, np.ndarray])
     points = frame.eye + frame.rays(rows, columns) * frame.depth[rows, columns, None]
     reaches = [np.linalg.norm(points - sphere[:3], axis=1) / max(sphere[3], 1e-6) for sphere in spheres.values()]
     is_near = np.min(reaches, axis=0) <= FARTHEST_REACH
-    rows, columns, owners = (
-        rows[is_near],
-        columns[is_near],
-        np.array(list(spheres))[np.argmin(reaches, axis=0)[is_near]],
-    )
-    return {key: (rows[owners == key], columns[owners == key]) for key in np.unique(owners).tolist()}
+    owners = np.array(list(spheres))[np.argmin(reaches, axis=0)]
+    return pixels_by_owner(rows[is_near], columns[is_near], owners[is_near])

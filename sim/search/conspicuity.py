@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gazecast.maps.cutouts import Cutouts
+from gazecast.maps.pixelbank import middles_of
 from gazecast.scenes.frame import Frame
 from gazecast.sim.search.signal import measure_signals
 
@@ -60,8 +61,7 @@ def appearances(frame: Frame, cutouts: Cutouts, counts: np.ndarray, depth: np.nd
 
     `depth` stands in for the frame's, with NaN at pixels that are to be no part of any surround.
     """
-    left, top, right, bottom = cutouts.boxes.T
-    middles = (top + bottom - 1) / 2, (left + right - 1) / 2
+    middles = middles_of(cutouts.boxes)
     radians = np.sqrt(counts * frame.steradians(*middles))
     degrees = np.degrees(radians) * frame.magnification(*middles)
     metres = radians * cutouts.depths * np.linalg.norm(frame.rays(*middles), axis=-1)

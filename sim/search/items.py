@@ -59,7 +59,10 @@ def items_at(frame: Frame, pixels: Mapping[int, Pixels], motion: np.ndarray | No
 def numbered_pixels(numbers: np.ndarray) -> dict[int, Pixels]:
     """The pixels that hold each number above 0 in a picture."""
     rows, columns = np.divmod(np.flatnonzero(numbers > 0), numbers.shape[1])
-    owners = numbers[rows, columns]
+    return pixels_by_owner(rows, columns, numbers[rows, columns])
+
+
+def pixels_by_owner(rows: np.ndarray, columns: np.ndarray, owners: np.ndarray) -> dict[int, Pixels]:
     return {number: (rows[owners == number], columns[owners == number]) for number in np.unique(owners).tolist()}
 
 
